@@ -1,0 +1,56 @@
+# `make` builds build/feedpatch. The other targets are listed in docs/architecture.md.
+
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+PACKAGES := libgit2 libarchive libcurl yaml-0.1 libpcre2-8 jansson libcrypto libisal liblzma
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-missing-field-initializers
+
+# Asked once and at first use, since `make setup test` installs the libraries after this is read.
+lazily = $(eval $1 := $$(shell $2))$($1)
+PACKAGE_CFLAGS = $(call lazily,PACKAGE_CFLAGS,$(PKG_CONFIG) --cflags $(PACKAGES))
+PACKAGE_LIBS = $(call lazily,PACKAGE_LIBS,$(PKG_CONFIG) --libs $(PACKAGES))
+
+DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DFEEDPATCH_VERSION='"$(VERSION)"'
+ALL_CPPFLAGS = -std=c17 -Isrc -I$(BUILD)/generated $(DEFINES) \
+	$(patsubst -I%,-isystem %,$(PACKAGE_CFLAGS)) $(CPPFLAGS)
+ALL_CFLAGS = -pthread $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS)
+ALL_LIBS = $(PACKAGE_LIBS) -lm $(LDLIBS)
+
+SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+MAIN := $(BUILD)/src/cli/main.o
+LIBRARY := $(BUILD)/libfeedpatch.a
+PROGRAM := $(BUILD)/feedpatch
+SETUP := $(filter setup,$(MAKECMDGOALS))
+
+.PHONY: all setup clean
+.DELETE_ON_ERROR:
+
+all: $(PROGRAM)
+
+setup:
+	.ci/setup
+
+clean:
+	rm -rf $(BUILD)
+
+$(PROGRAM): $(MAIN) $(LIBRARY)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LIBS)
+
+# Appended, not replaced: files of one name in two layers must both stay.
+$(LIBRARY): $(filter-out $(MAIN),$(OBJECTS))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c | $(SETUP)
+	@mkdir -p $(@D)
+	@echo "$(CC) $<"
+	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+# Each folder keeps the rules for its own targets.
+include $(sort $(wildcard patches/*.mk recipes/*.mk docs/*.mk tests/*.mk tests/*/*.mk))
+-include $(OBJECTS:.o=.d)

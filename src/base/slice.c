@@ -1,0 +1,216 @@
+#include "base/slice.h"
+
+#include <string.h>
+
+struct slice slice_of(const char *text)
+{
+	return text ? (struct slice){ text, strlen(text) } : SLICE("");
+}
+
+char *slice_string(struct arena *arena, struct slice text)
+{
+	char *copy = arena_resize(arena, NULL, 0, text.len + 1);
+
+	if (text.len)
+		memcpy(copy, text.ptr, text.len);
+	copy[text.len] = '\0';
+	return copy;
+}
+
+struct slice slice_copy(struct arena *arena, struct slice text)
+{
+	return (struct slice){ slice_string(arena, text), text.len };
+}
+
+bool slice_equal(struct slice a, struct slice b)
+{
+	return a.len == b.len && (!a.len || a.ptr == b.ptr || memcmp(a.ptr, b.ptr, a.len) == 0);
+}
+
+bool slice_is(struct slice text, const char *other)
+{
+	return slice_equal(text, slice_of(other));
+}
+
+bool slice_is_caseless(struct slice text, const char *other)
+{
+	if (text.len != strlen(other))
+		return false;
+	for (size_t i = 0; i < text.len; i++)
+		if (to_lower(text.ptr[i]) != to_lower(other[i]))
+			return false;
+	return true;
+}
+
+bool slice_starts(struct slice text, const char *prefix)
+{
+	return slice_is(slice_take(text, strlen(prefix)), prefix);
+}
+
+bool slice_ends(struct slice text, const char *suffix)
+{
+	size_t length = strlen(suffix);
+
+	return text.len >= length && slice_is(slice_skip(text, text.len - length), suffix);
+}
+
+bool slice_contains(struct slice text, const char *needle)
+{
+	return slice_find(text, slice_of(needle)) != SLICE_NOT_FOUND;
+}
+
+static size_t offset_of(struct slice text, const char *found)
+{
+	return found ? (size_t)(found - text.ptr) : SLICE_NOT_FOUND;
+}
+
+size_t slice_find(struct slice text, struct slice needle)
+{
+	if (!needle.len)
+		return 0;
+	return offset_of(text,
+			 text.len ? memmem(text.ptr, text.len, needle.ptr, needle.len) : NULL);
+}
+
+size_t slice_find_byte(struct slice text, char byte)
+{
+	return offset_of(text, text.len ? memchr(text.ptr, byte, text.len) : NULL);
+}
+
+size_t slice_find_last_byte(struct slice text, char byte)
+{
+	for (size_t i = text.len; i-- > 0;)
+		if (text.ptr[i] == byte)
+			return i;
+	return SLICE_NOT_FOUND;
+}
+
+struct slice slice_take(struct slice text, size_t count)
+{
+	return (struct slice){ text.ptr, MIN(count, text.len) };
+}
+
+struct slice slice_skip(struct slice text, size_t count)
+{
+	count = MIN(count, text.len);
+	return count ? (struct slice){ text.ptr + count, text.len - count } : text;
+}
+
+struct slice slice_trim_start(struct slice text)
+{
+	while (text.len && is_space(text.ptr[0]))
+		text = slice_skip(text, 1);
+	return text;
+}
+
+struct slice slice_trim_end(struct slice text)
+{
+	while (text.len && is_space(text.ptr[text.len - 1]))
+		text.len--;
+	return text;
+}
+
+struct slice slice_trim(struct slice text)
+{
+	return slice_trim_end(slice_trim_start(text));
+}
+
+struct slice slice_chomp(struct slice line)
+{
+	if (line.len && line.ptr[line.len - 1] == '\n')
+		line.len -= line.len > 1 && line.ptr[line.len - 2] == '\r' ? 2 : 1;
+	return line;
+}
+
+bool slice_eat(struct slice *text, const char *prefix)
+{
+	if (!slice_starts(*text, prefix))
+		return false;
+	*text = slice_skip(*text, strlen(prefix));
+	return true;
+}
+
+bool slice_eat_end(struct slice *text, const char *suffix)
+{
+	if (!slice_ends(*text, suffix))
+		return false;
+	text->len -= strlen(suffix);
+	return true;
+}
+
+bool slice_eat_number(uint64_t *out, struct slice *text)
+{
+	enum {
+		MAX_DIGITS = 18
+	}; /* so that the result fits an int64_t too */
+	uint64_t number = 0;
+	size_t digits = 0;
+
+	for (; digits < text->len && is_digit(text->ptr[digits]); digits++) {
+		if (digits == MAX_DIGITS)
+			return false;
+		number = number * 10 + (uint64_t)(text->ptr[digits] - '0');
+	}
+	*out = number;
+	*text = slice_skip(*text, digits);
+	return digits > 0;
+}
+
+bool slice_next_line(struct slice *line, struct slice *rest)
+{
+	size_t end = slice_find_byte(*rest, '\n');
+
+	*line = end == SLICE_NOT_FOUND ? *rest : slice_take(*rest, end + 1);
+	*rest = slice_skip(*rest, line->len);
+	return line->len > 0;
+}
+
+bool slice_next_word(struct slice *word, struct slice *rest)
+{
+	size_t length = 0;
+
+	*rest = slice_trim_start(*rest);
+	while (length < rest->len && !is_space(rest->ptr[length]))
+		length++;
+	*word = slice_take(*rest, length);
+	*rest = slice_skip(*rest, length);
+	return length > 0;
+}
+
+bool slice_next_field(struct slice *field, struct slice *rest, char separator)
+{
+	bool any = rest->len > 0;
+
+	*field = slice_take(*rest, slice_find_byte(*rest, separator));
+	*rest = slice_skip(*rest, field->len + 1);
+	return any;
+}
+
+struct slices slice_lines(struct arena *arena, struct slice text)
+{
+	struct slices lines = { 0 };
+
+	for (struct slice line; slice_next_line(&line, &text);)
+		ARRAY_PUSH(arena, &lines, line);
+	return lines;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+	hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+	return hash ^ hash >> 32;
+}
+
+uint64_t slice_hash(struct slice text)
+{
+	uint64_t hash = mix(1, text.len), word = 0;
+	size_t done = 0;
+
+	for (; text.len - done >= sizeof(word); done += sizeof(word)) {
+		memcpy(&word, text.ptr + done, sizeof(word));
+		hash = mix(hash, word);
+	}
+	for (word = 0; done < text.len; done++)
+		word = word << 8 | (unsigned char)text.ptr[done];
+	return mix(mix(hash, word), 0);
+}
