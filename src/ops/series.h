@@ -1,0 +1,39 @@
+/* An ordered list of patches, read and parsed. */
+#ifndef OPS_SERIES_H
+#define OPS_SERIES_H
+
+#include "patch/patch.h"
+#include "recipe/recipe.h"
+
+#define STRIP_GUESS (-1)
+
+struct series_entry {
+	const char *name; /* as the recipe or the series spells it */
+	const char *path;
+	int strip;
+	struct slice bytes; /* as on disk */
+	const struct patch *patch;
+	struct place place; /* of its entry in the recipe, if there is one */
+};
+
+struct series {
+	ARRAY(struct series_entry);
+};
+
+/* Appends the patch file `name`, which lies in `folder`. */
+int series_add_file(struct series *series, struct arena *arena, const char *folder,
+		    const char *name, int strip, struct error *err);
+
+/* Appends a patch that is in memory. */
+int series_add_bytes(struct series *series, struct arena *arena, const char *name,
+		     struct slice bytes, int strip, struct error *err);
+
+int series_of_source(struct series *out, struct arena *arena, const struct source *source,
+		     const char *recipe_folder, struct error *err);
+int series_of_quilt_file(struct series *out, struct arena *arena, const char *path,
+			 struct error *err);
+
+/* Suffixes that cover every path that the series may touch, for source_open. */
+struct strings series_wanted_paths(struct arena *arena, const struct series *series);
+
+#endif

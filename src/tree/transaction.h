@@ -1,0 +1,29 @@
+/*
+ * Puts several edits on disk as one step. Each file is replaced by rename, so that it is old or
+ * new, never torn, and its other hard links keep the old bytes. A failure undoes the step. After a
+ * kill, a journal in the folder lets the next run finish it.
+ */
+#ifndef TREE_TRANSACTION_H
+#define TREE_TRANSACTION_H
+
+#include "base/context.h"
+#include "base/error.h"
+#include "base/file.h"
+
+/*
+ * Finishes or undoes what a killed run left in `folder`, and says so. Call it before reading files
+ * that are then edited.
+ */
+int transaction_recover(const struct context *context, const char *folder, struct error *err);
+
+/* Whether a killed run left work in `folder`; for commands that only read. */
+int transaction_is_pending(bool *out, const char *folder, struct error *err);
+
+/* Paths are from `folder`. Fails, changing nothing, if a file is no longer its edit's `before`. */
+int transaction_commit(const struct context *context, const char *folder,
+		       const struct file_edits *edits, struct error *err);
+
+/* Writes with no journal and no sync, for a folder that is thrown away if anything fails. */
+int edits_write_unjournalled(const char *folder, const struct file_edits *edits, struct error *err);
+
+#endif
