@@ -1,0 +1,137 @@
+/*
+ * After the heading come the total size and a record for each entry: its kind, its path and a NUL,
+ * and for a file or symlink its ordinal and size, its length plus one (0 if it is not held), its
+ * bytes and a NUL. Numbers take seven bits a byte, the lowest first. The SHA-256 of all that comes
+ * last.
+ */
+#include "archive/digest.h"
+
+#include "base/buffer.h"
+#include "base/hash.h"
+#include "base/path.h"
+
+#define HEADING "feedpatch digest 1\n"
+
+static void add_number(struct buffer *digest, uint64_t number)
+{
+	for (; number >= 0x80; number >>= 7)
+		buffer_add_byte(digest, (char)(number | 0x80));
+	buffer_add_byte(digest, (char)number);
+}
+
+static void add_text(struct buffer *digest, struct slice text)
+{
+	buffer_add(digest, text);
+	buffer_add_byte(digest, '\0');
+}
+
+static void add_record(struct buffer *digest, size_t *room, const struct catalogue_entry *entry)
+{
+	const struct content *content = entry->content;
+
+	add_number(digest, entry->kind);
+	add_text(digest, slice_of(entry->path));
+	if (!content)
+		return;
+	bool fits = content->asked_for && content->bytes.ptr && content->bytes.len <= *room;
+	bool held = fits || entry->kind == FILE_SYMLINK;
+
+	*room -= fits ? content->bytes.len : 0;
+	add_number(digest, content->ordinal);
+	add_number(digest, content->size);
+	add_number(digest, held ? content->bytes.len + 1 : 0);
+	if (held)
+		add_text(digest, content->bytes);
+}
+
+struct slice digest_encode(struct arena *arena, const struct catalogue *catalogue,
+			   const char *archive_sha256)
+{
+	struct buffer digest = { arena };
+	size_t room = DIGEST_CONTENT_LIMIT;
+
+	buffer_printf(&digest, HEADING "%s", archive_sha256);
+	add_number(&digest, catalogue->size);
+	ARRAY_EACH(const struct map_entry, slot, &catalogue->entries)
+		add_record(&digest, &room, slot->value);
+	buffer_add_string(&digest, hash_of(arena, HASH_SHA256, buffer_slice(&digest)));
+	return buffer_slice(&digest);
+}
+
+static bool eat_number(uint64_t *out, struct slice *rest)
+{
+	*out = 0;
+	for (unsigned shift = 0; rest->len && shift < 64; shift += 7) {
+		unsigned char byte = (unsigned char)*rest->ptr;
+
+		*rest = slice_skip(*rest, 1);
+		*out |= (uint64_t)(byte & 0x7f) << shift;
+		if (byte < 0x80)
+			return true;
+	}
+	return false;
+}
+
+static bool eat_text(struct slice *out, struct slice *rest, uint64_t length)
+{
+	if (length >= rest->len || rest->ptr[length])
+		return false;
+	*out = slice_take(*rest, (size_t)length);
+	*rest = slice_skip(*rest, (size_t)length + 1);
+	return true;
+}
+
+static bool eat_content(struct content *out, struct slice *rest)
+{
+	uint64_t ordinal, size, length;
+
+	if (!eat_number(&ordinal, rest) || ordinal >= MEMBER_LIMIT || !eat_number(&size, rest) ||
+	    !eat_number(&length, rest))
+		return false;
+	*out = (struct content){ .size = size,
+				 .ordinal = (uint32_t)ordinal,
+				 .asked_for = length != 0 };
+	return !length || eat_text(&out->bytes, rest, length - 1);
+}
+
+static bool eat_record(struct catalogue *catalogue, struct slice *rest)
+{
+	struct arena *arena = catalogue->entries.arena;
+	struct catalogue_entry *entry = ARENA_NEW(arena, struct catalogue_entry);
+	struct slice path;
+	uint64_t kind;
+
+	if (!eat_number(&kind, rest) || kind == FILE_ABSENT || kind > FILE_SPECIAL ||
+	    !eat_text(&path, rest, slice_find_byte(*rest, '\0')) || path_escapes(path.ptr))
+		return false;
+	*entry = (struct catalogue_entry){ path.ptr, (enum file_kind)kind };
+	map_insert(&catalogue->entries, path)->value = entry;
+	if (!file_kind_has_content(entry->kind))
+		return true;
+	entry->content = ARENA_NEW(arena, struct content);
+	return eat_content(entry->content, rest);
+}
+
+bool digest_decode_records(struct catalogue *catalogue, struct slice records)
+{
+	struct catalogue decoded = *catalogue;
+
+	if (!eat_number(&decoded.size, &records))
+		return false;
+	while (records.len)
+		if (!eat_record(&decoded, &records))
+			return false;
+	*catalogue = decoded;
+	return true;
+}
+
+bool digest_decode(struct catalogue *catalogue, struct slice digest, const char *archive_sha256)
+{
+	size_t length = digest.len - MIN(digest.len, hash_hex_length(HASH_SHA256));
+	struct slice body = slice_take(digest, length);
+
+	return slice_is(slice_skip(digest, length),
+			hash_of(catalogue->entries.arena, HASH_SHA256, body)) &&
+	       slice_eat(&body, HEADING) && slice_eat(&body, archive_sha256) &&
+	       digest_decode_records(catalogue, body);
+}

@@ -1,0 +1,290 @@
+#include "tree/archive.h"
+
+#include <string.h>
+
+#include "archive/digest.h"
+#include "base/buffer.h"
+#include "base/fs.h"
+#include "base/path.h"
+
+/* An ending such as "Makefile" can match much of an archive. Past this, guesses are not kept. */
+#define GUESSED_LIMIT (32 * MIB)
+
+/* An archive this small is kept whole by its second pass, so that there is no third. */
+#define SMALL_ARCHIVE (24 * MIB)
+
+#define READ_SIZE (64 * KIB)
+
+struct archive_tree {
+	struct arena *arena;
+	struct stream file;
+	struct catalogue catalogue;
+	const char *top;
+	struct map wanted;
+	size_t held; /* bytes of contents */
+	struct strings paths;
+	const char *digest_path, *sha256;
+	bool digest_is_stale;
+};
+
+struct contents {
+	ARRAY(struct content *);
+};
+
+static bool is_wanted(const struct archive_tree *tree, const char *path)
+{
+	for (const char *ending = path; !map_has(&tree->wanted, ending); ending++) {
+		ending = strchr(ending, '/');
+		if (!ending)
+			return false;
+	}
+	return true;
+}
+
+static int hold(struct content *content, struct archive_tree *tree, struct reader *reader,
+		const struct member *member, struct error *err)
+{
+	size_t limit = MIN(FILE_SIZE_LIMIT, ARCHIVE_MEMORY_LIMIT - tree->held);
+	struct buffer bytes = { tree->arena };
+	bool too_large = member->size > limit;
+
+	for (size_t size = (size_t)member->size + 1; !too_large; size = READ_SIZE) {
+		struct slice piece;
+
+		if (reader_read(&piece, reader, buffer_reserve(&bytes, size), size, err))
+			return -1;
+		bytes.len += piece.len;
+		too_large = bytes.len > limit;
+		if (piece.len < size)
+			break;
+	}
+	if (too_large)
+		return error_input(
+			err,
+			"%s: reading its member %s would pass the limit of %zu MiB for a "
+			"file or %zu MiB in all; check the patches that name it",
+			tree->file.name, member->name, FILE_SIZE_LIMIT / MIB,
+			ARCHIVE_MEMORY_LIMIT / MIB);
+	content->bytes = (struct slice){ buffer_string(&bytes), bytes.len };
+	tree->held += bytes.len;
+	return 0;
+}
+
+/* The digest only saves time, so a cache that cannot be written is no failure. */
+static void save_digest(void *data)
+{
+	struct archive_tree *tree = data;
+	struct arena scratch = { 0 };
+	struct error ignored;
+
+	if (tree->digest_path && tree->digest_is_stale) {
+		struct file digest = { FILE_REGULAR,
+				       digest_encode(&scratch, &tree->catalogue, tree->sha256) };
+
+		(void)fs_replace(tree->digest_path, digest, FS_FAST, &ignored);
+	}
+	tree->digest_is_stale = false;
+	arena_free(&scratch);
+}
+
+static bool load_digest(struct archive_tree *tree)
+{
+	struct error ignored;
+	struct slice digest;
+
+	return tree->digest_path &&
+	       !fs_read(&digest, tree->arena, tree->digest_path, FILE_SIZE_LIMIT, &ignored) &&
+	       digest_decode(&tree->catalogue, digest, tree->sha256);
+}
+
+static int read_all_members(struct archive_tree *tree, struct reader *reader, struct error *err)
+{
+	const struct member *member;
+	int rc;
+
+	while (!(rc = reader_next(&member, reader, err)) && member) {
+		struct catalogue_entry *entry;
+
+		if (catalogue_add(&entry, &tree->catalogue, member, err))
+			return -1;
+		if (!entry || !file_kind_is_plain(entry->kind))
+			continue;
+		struct content *content = entry->content;
+		content->asked_for |= is_wanted(tree, entry->path);
+		if (content->asked_for && content->ordinal == member->ordinal &&
+		    tree->held + member->size <= GUESSED_LIMIT &&
+		    hold(content, tree, reader, member, err))
+			return -1;
+	}
+	return rc;
+}
+
+static int compare_ordinals(const void *a, const void *b)
+{
+	uint32_t first = (*(struct content *const *)a)->ordinal;
+	uint32_t second = (*(struct content *const *)b)->ordinal;
+
+	return (first > second) - (first < second);
+}
+
+static int read_some_members(struct archive_tree *tree, struct reader *reader,
+			     const struct contents *needed, struct error *err)
+{
+	const struct member *member = NULL;
+
+	for (size_t i = 0; i < needed->count; i++) {
+		struct content *content = needed->items[i];
+
+		if (i && needed->items[i - 1]->ordinal == content->ordinal) {
+			content->bytes = needed->items[i - 1]->bytes;
+			continue;
+		}
+		do {
+			if (reader_next(&member, reader, err))
+				return -1;
+			if (!member)
+				return error_set(
+					err, STATUS_ENVIRONMENT,
+					"%s changed while it was read; run the command again",
+					tree->file.name);
+		} while (member->ordinal != content->ordinal);
+		if (hold(content, tree, reader, member, err))
+			return -1;
+	}
+	return 0;
+}
+
+/* Reads `needed`, or for NULL makes the catalogue. */
+static int pass(struct archive_tree *tree, const struct contents *needed, struct error *err)
+{
+	struct arena scratch = { 0 };
+	struct reader *reader;
+	int rc = reader_open(&reader, &scratch, &tree->file, err);
+
+	if (!rc)
+		rc = needed ? read_some_members(tree, reader, needed, err)
+			    : read_all_members(tree, reader, err);
+	arena_free(&scratch);
+	tree->digest_is_stale = !rc;
+	save_digest(tree);
+	return rc;
+}
+
+static const struct catalogue_entry *find(const struct archive_tree *tree, const char *path)
+{
+	char full[MEMBER_NAME_LIMIT + 1];
+	size_t top = strlen(tree->top), length = strlen(path);
+
+	if (!top || !length)
+		return map_get(&tree->catalogue.entries, top ? tree->top : path);
+	if (top + 1 + length >= sizeof(full))
+		return NULL;
+	memcpy(full, tree->top, top);
+	full[top] = '/';
+	memcpy(full + top + 1, path, length + 1);
+	return map_get(&tree->catalogue.entries, full);
+}
+
+/* A pass is dear, so it also takes what is likely to be read next. */
+static void add_guesses(struct contents *needed, struct arena *scratch, struct archive_tree *tree)
+{
+	bool small = tree->catalogue.size <= SMALL_ARCHIVE;
+	uint64_t room = GUESSED_LIMIT - MIN(tree->held, GUESSED_LIMIT);
+
+	ARRAY_EACH(const struct map_entry, slot, &tree->catalogue.entries) {
+		const struct catalogue_entry *entry = slot->value;
+
+		if (!entry->content || entry->content->bytes.ptr)
+			continue;
+		if (entry->content->size <= room && (small || is_wanted(tree, entry->path))) {
+			room -= entry->content->size;
+			ARRAY_PUSH(scratch, needed, entry->content);
+		}
+	}
+}
+
+static int archive_prefetch(void *self, const struct strings *paths, struct error *err)
+{
+	struct archive_tree *tree = self;
+	struct arena scratch = { 0 };
+	struct contents needed = { 0 };
+	int rc = 0;
+
+	for (size_t i = 0; i < paths->count; i++) {
+		const struct catalogue_entry *entry = find(tree, paths->items[i]);
+
+		if (!entry || !file_kind_is_plain(entry->kind))
+			continue;
+		tree->digest_is_stale |= !entry->content->asked_for;
+		entry->content->asked_for = true;
+		if (!entry->content->bytes.ptr)
+			ARRAY_PUSH(&scratch, &needed, entry->content);
+	}
+	if (needed.count) {
+		add_guesses(&needed, &scratch, tree);
+		ARRAY_SORT(&needed, compare_ordinals);
+		rc = pass(tree, &needed, err);
+	}
+	arena_free(&scratch);
+	return rc;
+}
+
+static int archive_kind(enum file_kind *out, void *self, const char *path, struct error *err)
+{
+	const struct catalogue_entry *entry = find(self, path);
+
+	(void)err;
+	*out = entry ? entry->kind : *path ? FILE_ABSENT : FILE_FOLDER;
+	return 0;
+}
+
+static int archive_read(struct file *out, void *self, const char *path, struct error *err)
+{
+	const struct catalogue_entry *entry = find(self, path);
+	const struct strings paths = { &path, 1 };
+
+	if (archive_kind(&out->kind, self, path, err) || archive_prefetch(self, &paths, err))
+		return -1;
+	out->content = entry && entry->content ? entry->content->bytes : SLICE("");
+	return 0;
+}
+
+static int archive_list(struct strings *out, void *self, struct error *err)
+{
+	struct archive_tree *tree = self;
+
+	(void)err;
+	if (!tree->paths.count)
+		ARRAY_EACH(const struct map_entry, slot, &tree->catalogue.entries) {
+			const struct catalogue_entry *entry = slot->value;
+
+			if (entry->kind != FILE_FOLDER)
+				ARRAY_PUSH(tree->arena, &tree->paths,
+					   path_below(entry->path, tree->top));
+		}
+	*out = tree->paths;
+	return 0;
+}
+
+int tree_of_archive(struct tree *out, struct arena *arena, const struct stream *file,
+		    const struct archive_options *options, struct error *err)
+{
+	static const struct tree_methods methods = { archive_read, archive_list, archive_prefetch,
+						     archive_kind };
+	struct archive_tree *tree = ARENA_NEW(arena, struct archive_tree);
+
+	*tree = (struct archive_tree){ arena,
+				       *file,
+				       { { arena }, file->name },
+				       .wanted = { arena },
+				       .digest_path = options->digest_path,
+				       .sha256 = options->sha256 };
+	for (size_t i = 0; options->wanted && i < options->wanted->count; i++)
+		map_put(&tree->wanted, arena_strdup(arena, options->wanted->items[i]), NULL);
+	if (!load_digest(tree) && pass(tree, NULL, err))
+		return -1;
+	tree->top = options->no_hoist ? "" : catalogue_lone_folder(&tree->catalogue);
+	arena_on_free(arena, save_digest, tree);
+	*out = (struct tree){ &methods, tree };
+	return 0;
+}
