@@ -1,0 +1,14 @@
+/* A failed build's errors and the rules that fit them, for `diagnose` and `build`. */
+#ifndef CLI_FAILURE_H
+#define CLI_FAILURE_H
+
+#include "cli/print.h"
+#include "ops/diagnose/failure.h"
+
+/* The first few errors under their owners, then the rules. Says so if the log has no error. */
+void print_failure(FILE *stream, struct arena *arena, const struct failure *failure);
+
+/* Adds "errors" and "rules" to the object. */
+void failure_add_json(json_t *object, struct arena *arena, const struct failure *failure);
+
+#endif

@@ -1,0 +1,20 @@
+/* What a failed build's log tells by itself: the errors, whose they are, and rules that fit. */
+#ifndef OPS_DIAGNOSE_FAILURE_H
+#define OPS_DIAGNOSE_FAILURE_H
+
+#include "ops/diagnose/log.h"
+#include "ops/diagnose/owner.h"
+#include "ops/rule.h"
+
+struct failure {
+	struct build_log log;
+	const char *prefix;   /* the host prefix, resolved; or NULL */
+	struct owner *owners; /* one for each of the log's errors */
+	struct rules rules;   /* those that ship and whose symptom one of the errors shows */
+};
+
+/* A NULL `log_path` is standard input. `prefix`, which may be NULL, names installed packages. */
+int failure_read(struct failure *out, struct arena *arena, const char *log_path, const char *prefix,
+		 struct error *err);
+
+#endif

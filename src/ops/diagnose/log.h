@@ -1,0 +1,65 @@
+/* The compiler errors of a whole build log, with repeats folded. Memory does not grow with it. */
+#ifndef OPS_DIAGNOSE_LOG_H
+#define OPS_DIAGNOSE_LOG_H
+
+#include "base/error.h"
+#include "base/slice.h"
+
+/* Later errors are counted but not kept, and so are later places of one role. */
+#define LOG_ERROR_LIMIT 100
+#define LOG_CHAIN_LIMIT 32
+/* A longer message is cut. */
+#define LOG_MESSAGE_LIMIT (4 * KIB)
+
+/* What a place has to do with an error. The closer tie comes first. */
+enum role {
+	ROLE_ERROR,
+	ROLE_MACRO,
+	ROLE_INSTANTIATION,
+	ROLE_NOTE,
+	ROLE_INCLUDE,
+	ROLE_COUNT,
+};
+
+struct location {
+	enum role role;
+	const char *path; /* as in the log, but with `/` and without `x/..` */
+	size_t line;
+};
+
+struct locations {
+	ARRAY(struct location);
+};
+
+struct diagnostic {
+	struct location at;
+	const char *code; /* such as "C3856"; "" if there is none */
+	const char *message;
+	const char *text;	/* the compiler's whole line */
+	const char *details;	/* what nvcc and MSVC add on the next line; or NULL */
+	const char *source;	/* the failing line, trimmed, if the log quotes it; or NULL */
+	struct locations chain; /* of all its repeats, in the log's order */
+	size_t count;
+};
+
+struct diagnostics {
+	ARRAY(struct diagnostic);
+};
+
+struct build_log {
+	struct diagnostics errors;
+	size_t not_kept;     /* errors past the limit */
+	size_t probes;	     /* errors in the test programs of configure, CMake and Meson */
+	const char *failure; /* the first complaint of a linker or a build tool; or NULL */
+};
+
+/* Reads a file, or standard input if `path` is NULL. A log with no error is no failure. */
+int build_log_read(struct build_log *out, struct arena *arena, const char *path, struct error *err);
+
+/* The same for UTF-8 that is in memory. */
+struct build_log build_log_parse(struct arena *arena, struct slice text);
+
+/* "instantiation" and so on. */
+const char *role_name(enum role role);
+
+#endif
