@@ -1,0 +1,36 @@
+/*
+ * The graph of a repository's commits, read on demand. It is ours because libgit2 1.5 cannot walk
+ * a shallow clone, and keeps nothing from one walk to the next.
+ */
+#ifndef GIT_GRAPH_H
+#define GIT_GRAPH_H
+
+#include "git/internal.h"
+
+struct nodes {
+	ARRAY(struct node *);
+};
+
+struct node {
+	git_oid id;
+	/* Set by node_load. */
+	git_oid tree;
+	int64_t time;
+	struct nodes parents;
+	bool loaded, is_cut_off;
+	/* The state of the walk with this number. */
+	size_t walk;
+	unsigned marks;
+	const char *first_release; /* for git/history.c */
+};
+
+/* The loaded node of a commit. */
+int graph_find(struct node **out, struct repository *repository, const char *commit,
+	       struct error *err);
+int node_load(struct node *node, struct repository *repository, struct error *err);
+
+/* What `until` reaches and `since` (may be NULL) does not, loaded, with parents before children. */
+int graph_range(struct nodes *out, struct repository *repository, struct node *since,
+		struct node *until, struct error *err);
+
+#endif

@@ -1,0 +1,280 @@
+#include "git/history.h"
+
+#include <string.h>
+
+#include "git/graph.h"
+
+#define SHORTEST_ID 7
+
+static int cut_off_error(struct repository *repository, const struct node *node, struct error *err)
+{
+	struct arena *arena = repository->arena;
+
+	return object_error(
+		repository, GIT_ENOTFOUND,
+		arena_printf(arena, "the history before %.*s", SHORT_ID(id_text(arena, &node->id))),
+		err);
+}
+
+static int walk(struct nodes *out, struct repository *repository, const char *since,
+		const char *until, struct error *err)
+{
+	struct node *first = NULL, *last;
+
+	if ((since && graph_find(&first, repository, since, err)) ||
+	    graph_find(&last, repository, until, err))
+		return -1;
+	return graph_range(out, repository, first, last, err);
+}
+
+/* Each first parent that is in the range stands somewhere before its child. */
+static void keep_first_parents(struct nodes *nodes)
+{
+	const struct node *wanted = nodes->count ? *ARRAY_LAST(nodes) : NULL;
+	size_t start = nodes->count;
+
+	for (size_t i = nodes->count; wanted && i--;) {
+		if (nodes->items[i] != wanted)
+			continue;
+		nodes->items[--start] = nodes->items[i];
+		wanted = wanted->parents.count ? wanted->parents.items[0] : NULL;
+	}
+	if (start)
+		*nodes = (struct nodes){ nodes->items + start, nodes->count - start };
+}
+
+static int is_selected(bool *out, struct repository *repository, const struct node *node,
+		       const struct commit_range *range, struct error *err)
+{
+	static const git_oid empty;
+
+	*out = node->parents.count < 2 || range->merges != MERGES_SKIPPED;
+	if (node->is_cut_off && !range->may_be_cut_off)
+		return cut_off_error(repository, node, err);
+	if (!*out || !range->paths.count)
+		return 0;
+	if (node->is_cut_off) {
+		*out = false;
+		return 0;
+	}
+	return entries_differ(out, repository,
+			      node->parents.count ? &node->parents.items[0]->tree : &empty,
+			      &node->tree, &range->paths, err);
+}
+
+int history_range(struct commits *out, struct repository *repository,
+		  const struct commit_range *range, struct error *err)
+{
+	struct arena *arena = repository->arena;
+	struct nodes nodes;
+
+	*out = (struct commits){ 0 };
+	if (walk(&nodes, repository, range->since, range->until, err))
+		return -1;
+	if (range->merges == MERGES_ONLY_FIRST_PARENTS)
+		keep_first_parents(&nodes);
+	for (size_t i = 0; i < nodes.count; i++) {
+		const struct commit *commit;
+		bool selected;
+
+		if (is_selected(&selected, repository, nodes.items[i], range, err))
+			return -1;
+		if (!selected)
+			continue;
+		if (commit_read(&commit, repository, id_text(arena, &nodes.items[i]->id), err))
+			return -1;
+		ARRAY_PUSH(arena, out, commit);
+	}
+	return 0;
+}
+
+int history_is_ancestor(bool *out, struct repository *repository, const char *ancestor,
+			const char *descendant, struct error *err)
+{
+	struct nodes nodes;
+	struct node *sought;
+
+	/* Whatever the clocks said, this walk passes through every commit between the two. */
+	if (walk(&nodes, repository, ancestor, descendant, err) ||
+	    graph_find(&sought, repository, ancestor, err))
+		return -1;
+	*out = strcmp(ancestor, descendant) == 0;
+	ARRAY_EACH(struct node *, node, &nodes)
+		for (size_t i = 0; i < (*node)->parents.count; i++)
+			*out |= (*node)->parents.items[i] == sought;
+	for (size_t i = 0; i < nodes.count && !*out; i++)
+		if (nodes.items[i]->is_cut_off)
+			return cut_off_error(repository, nodes.items[i], err);
+	return 0;
+}
+
+/* Releases label their ancestors, lowest first, so each commit is visited once in all. */
+struct release_labels {
+	struct strings tags;
+	size_t next;
+};
+
+static int label_ancestors(struct repository *repository, const char *tag, struct error *err)
+{
+	struct arena *arena = repository->arena;
+	struct nodes pending = { 0 };
+	struct error not_a_commit;
+	struct node *node;
+	const char *commit;
+
+	if (repository_resolve(&commit, repository, arena_printf(arena, "refs/tags/%s", tag),
+			       &not_a_commit))
+		return 0;
+	if (graph_find(&node, repository, commit, err))
+		return -1;
+	ARRAY_PUSH(arena, &pending, node);
+	while (pending.count) {
+		node = pending.items[--pending.count];
+		if (node->first_release)
+			continue;
+		if (node_load(node, repository, err))
+			return -1;
+		node->first_release = tag;
+		for (size_t i = 0; i < node->parents.count; i++)
+			ARRAY_PUSH(arena, &pending, node->parents.items[i]);
+	}
+	return 0;
+}
+
+int history_first_release(const char **out, struct repository *repository, const char *commit,
+			  struct error *err)
+{
+	struct release_labels *labels = repository->release_labels;
+	struct strings tags;
+	struct node *node;
+
+	if (graph_find(&node, repository, commit, err))
+		return -1;
+	if (!labels) {
+		if (repository_tags(&tags, repository, err))
+			return -1;
+		labels = repository->release_labels =
+			ARENA_NEW(repository->arena, struct release_labels);
+		labels->tags = tags_final_releases(repository->arena, &tags);
+	}
+	for (; !node->first_release && labels->next < labels->tags.count; labels->next++)
+		if (label_ancestors(repository, labels->tags.items[labels->next], err))
+			return -1;
+	*out = node->first_release;
+	return 0;
+}
+
+int history_find_version(const char **tag, const char **commit, struct repository *repository,
+			 const char *version, const char *name, struct error *err)
+{
+	struct arena *arena = repository->arena;
+	struct strings tags;
+
+	*commit = NULL;
+	if (repository_tags(&tags, repository, err))
+		return -1;
+	*tag = tags_find_version(arena, &tags, version, name);
+	if (!*tag)
+		return 0;
+	return repository_resolve(commit, repository, arena_printf(arena, "refs/tags/%s", *tag),
+				  err);
+}
+
+/* The id, perhaps abbreviated, after the next `phrase`; empty if there is no more. */
+static struct slice next_named_id(const char **cursor, const char *phrase)
+{
+	while ((*cursor = strcasestr(*cursor, phrase))) {
+		struct slice id = slice_trim_start(slice_of(*cursor += strlen(phrase)));
+
+		id.len = strspn(id.ptr, "0123456789abcdef");
+		if (id.len >= SHORTEST_ID)
+			return id;
+	}
+	return SLICE("");
+}
+
+static bool names_id(const char *message, const char *phrase, const char *id)
+{
+	for (struct slice named; (named = next_named_id(&message, phrase)).len;)
+		if (strncmp(id, named.ptr, named.len) == 0)
+			return true;
+	return false;
+}
+
+bool commit_is_pick_of(const struct commit *later, const char *id)
+{
+	return names_id(later->message, "(cherry picked from commit", id) ||
+	       names_id(later->message, "(cherry-picked from commit", id);
+}
+
+bool commit_reverts(const struct commit *later, const struct commit *commit)
+{
+	struct slice subject = slice_of(later->subject);
+
+	if (names_id(later->message, "reverts commit", commit->id))
+		return true;
+	/* A forge's revert button names no id, and a picked revert names that of another branch. */
+	return slice_eat(&subject, "Revert \"") && slice_eat(&subject, commit->subject) &&
+	       slice_starts(subject, "\"");
+}
+
+static bool any_is(bool (*relation)(const struct commit *, const struct commit *),
+		   const struct commit *later, const struct commits *commits)
+{
+	for (size_t i = 0; i < commits->count; i++)
+		if (relation(later, commits->items[i]))
+			return true;
+	return false;
+}
+
+/* Two picks of one commit are the same change too. */
+static bool is_copy(const struct commit *later, const struct commit *commit)
+{
+	const char *cursor = commit->message;
+
+	if (later == commit || commit_is_pick_of(later, commit->id) ||
+	    commit_is_pick_of(commit, later->id))
+		return true;
+	if (strcmp(later->subject, commit->subject) != 0)
+		return false;
+	for (struct slice id; (id = next_named_id(&cursor, "(cherry picked from commit")).len;)
+		if (slice_find(slice_of(later->message), id) != SLICE_NOT_FOUND)
+			return true;
+	return false;
+}
+
+struct standing commits_standing(struct arena *arena, const struct commits *commits,
+				 const struct commit *commit, bool had_it)
+{
+	struct standing standing = { had_it ? commit : NULL };
+	struct commits carriers = { 0 }, reverters = { 0 };
+
+	ARRAY_PUSH(arena, &carriers, commit);
+	for (size_t i = 0; i < commits->count; i++) {
+		const struct commit *later = commits->items[i];
+
+		if (any_is(commit_reverts, later, &reverters) ||
+		    (is_copy(later, commit) && !any_is(commit_reverts, later, &carriers))) {
+			ARRAY_PUSH(arena, &carriers, later);
+			standing = (struct standing){ later };
+		} else if (any_is(commit_reverts, later, &carriers)) {
+			ARRAY_PUSH(arena, &reverters, later);
+			standing.reverter = later;
+		}
+	}
+	return standing;
+}
+
+int history_find_revert(const struct commit **out, struct repository *repository,
+			const char *commit, const char *until, struct error *err)
+{
+	const struct commit *reverted;
+	struct commits later;
+
+	if (commit_read(&reverted, repository, commit, err) ||
+	    history_range(&later, repository,
+			  &(struct commit_range){ commit, until, .merges = MERGES_INCLUDED }, err))
+		return -1;
+	*out = commits_standing(repository->arena, &later, reverted, true).reverter;
+	return 0;
+}

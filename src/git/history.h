@@ -1,0 +1,68 @@
+/*
+ * Questions about a repository's history. Commits are given by full id. Where a shallow clone ends
+ * before the answer, that is an error (see repository_lacks_object). Names of tags and the order
+ * of versions are in git/release.h.
+ */
+#ifndef GIT_HISTORY_H
+#define GIT_HISTORY_H
+
+#include "git/release.h"
+#include "git/repository.h"
+
+enum merges {
+	MERGES_SKIPPED,		   /* each change once, in the commit that made it */
+	MERGES_ONLY_FIRST_PARENTS, /* each change once, in the commit that brought it to the branch
+				    */
+	MERGES_INCLUDED,
+};
+
+/* `since..until`. A NULL `since` is all of the history. */
+struct commit_range {
+	const char *since, *until;
+	/* If there are any: only commits that differ from their first parent in such a file or
+	 * folder. */
+	struct strings paths;
+	enum merges merges;
+	bool may_be_cut_off; /* a shallow clone gives what it has */
+};
+
+/* Oldest first: a commit comes after its ancestors. */
+int history_range(struct commits *out, struct repository *repository,
+		  const struct commit_range *range, struct error *err);
+
+/* A commit is its own ancestor. */
+int history_is_ancestor(bool *out, struct repository *repository, const char *ancestor,
+			const char *descendant, struct error *err);
+
+/* The lowest final release tag that descends from the commit, or NULL. Calls share their work. */
+int history_first_release(const char **out, struct repository *repository, const char *commit,
+			  struct error *err);
+
+/* The tag of a version (see tags_find_version) and its commit; both NULL if there is none. */
+int history_find_version(const char **tag, const char **commit, struct repository *repository,
+			 const char *version, const char *name, struct error *err);
+
+/* Whether the message of `later` says that it reverts `commit`, by id or by subject. */
+bool commit_reverts(const struct commit *later, const struct commit *commit);
+
+/* Whether its message says that it is a cherry-pick of the commit with this id. */
+bool commit_is_pick_of(const struct commit *later, const char *id);
+
+/*
+ * The commit in `commit..until` that says it reverts `commit`, or NULL. One that was itself
+ * reverted, or followed by a new pick of the commit, does not count.
+ */
+int history_find_revert(const struct commit **out, struct repository *repository,
+			const char *commit, const char *until, struct error *err);
+
+/* What the messages of a run of commits say about a change. */
+struct standing {
+	const struct commit *carrier;  /* the last that brought it in, or back; or NULL */
+	const struct commit *reverter; /* the one that took it out after that; or NULL */
+};
+
+/* `commits` are oldest first. `had_it` says that the change was there before them. */
+struct standing commits_standing(struct arena *arena, const struct commits *commits,
+				 const struct commit *commit, bool had_it);
+
+#endif

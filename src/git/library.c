@@ -1,0 +1,76 @@
+#include <stdio.h>
+
+#include "base/thread.h"
+#include "git/internal.h"
+
+/* libgit2 keeps no tree over 4 KiB by default, and history walks read the same ones again. */
+#define CACHED_TREE_LIMIT MIB
+
+static void configure(void)
+{
+	/* None of these changes how objects or refs are stored. */
+	static const char *extensions[] = { "partialclone", "preciousobjects", "worktreeconfig" };
+
+	if (git_libgit2_init() < 0)
+		out_of_memory();
+	git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, extensions, COUNT_OF(extensions));
+	/* A partial clone may lack blobs that a new tree only names. */
+	git_libgit2_opts(GIT_OPT_ENABLE_STRICT_OBJECT_CREATION, 0);
+	/* Like git, hash objects as they arrive and not at each read. */
+	git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
+	git_libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, CACHED_TREE_LIMIT);
+}
+
+void libgit2_start(void)
+{
+	static struct once once = ONCE_INIT;
+
+	once_run(&once, configure);
+}
+
+void libgit2_record_error(struct error *err, enum status status, const char *format, ...)
+{
+	const git_error *last = git_error_last();
+	char text[sizeof(err->message)];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	struct slice reason = slice_trim(slice_of(last ? last->message : "unknown failure"));
+	error_record(err, status, "%s: %.*s", text, SLICE_ARGS(reason));
+}
+
+void object_record_error(struct repository *repository, int code, const char *what,
+			 struct error *err)
+{
+	repository->lacks_object = code == GIT_ENOTFOUND;
+	if (!repository->lacks_object)
+		libgit2_record_error(err, STATUS_INPUT, "%s: cannot read %s", repository->name,
+				     what);
+	else if (repository->cut_off.count)
+		error_record(
+			err, STATUS_INPUT,
+			"%s is a shallow clone and lacks %s; run 'git fetch --unshallow' there",
+			repository->name, what);
+	else
+		error_record(err, STATUS_INPUT,
+			     "%s lacks %s; if it is a partial clone, run "
+			     "'git fetch --refetch --no-filter' there, or use a full clone",
+			     repository->name, what);
+}
+
+const char *id_text(struct arena *arena, const git_oid *id)
+{
+	char *text = arena_alloc(arena, ID_LENGTH + 1, 1);
+
+	git_oid_fmt(text, id);
+	return text;
+}
+
+int id_parse(git_oid *out, const char *text, struct error *err)
+{
+	if (slice_of(text).len != ID_LENGTH || git_oid_fromstr(out, text))
+		return error_input(err, "'%s' is not a full commit id", text);
+	return 0;
+}

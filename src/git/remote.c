@@ -1,0 +1,312 @@
+#include "git/remote.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/fs.h"
+#include "base/hash.h"
+#include "base/interrupt.h"
+#include "base/lock.h"
+#include "base/path.h"
+#include "base/thread.h"
+#include "git/internal.h"
+
+#define CLONE_NAME_LENGTH 40
+
+bool location_is_remote(const char *location)
+{
+	size_t first = strcspn(location, ":/");
+
+	if (location[first] != ':')
+		return false;
+	if (slice_starts(slice_of(location + first), "://"))
+		return !slice_starts(slice_of(location), "file://");
+	return memchr(location, '@', first) != NULL;
+}
+
+const char *location_for_display(struct arena *arena, const char *location)
+{
+	const char *authority = strstr(location, "://");
+
+	if (!authority)
+		return location;
+	authority += strlen("://");
+	size_t at = slice_find_last_byte((struct slice){ authority, strcspn(authority, "/") }, '@');
+	if (at == SLICE_NOT_FOUND)
+		return location;
+	return arena_printf(arena, "%.*s%s", (int)(authority - location), location,
+			    authority + at + 1);
+}
+
+struct transfer {
+	const struct context *context;
+	const char *url, *shown;
+	bool tried_agent;
+	git_fetch_options options;
+};
+
+static int report_progress(const git_indexer_progress *progress, void *payload)
+{
+	const struct transfer *transfer = payload;
+
+	context_progress(transfer->context, transfer->shown, progress->received_bytes, 0);
+	return interrupt_pending() ? GIT_EUSER : 0;
+}
+
+/* No token is offered: libgit2 does not say which host asks after a redirect. */
+static int offer_credential(git_credential **out, const char *url, const char *user,
+			    unsigned allowed, void *payload)
+{
+	struct transfer *transfer = payload;
+
+	(void)url;
+	if (!(allowed & GIT_CREDENTIAL_SSH_KEY) || transfer->tried_agent) {
+		git_error_set_str(GIT_ERROR_NET, "it is private or does not exist");
+		return GIT_EAUTH;
+	}
+	transfer->tried_agent = true;
+	return git_credential_ssh_key_from_agent(out, user ? user : "git");
+}
+
+static void trust_named_bundle(void)
+{
+	static const char *const variables[] = { "GIT_SSL_CAINFO", "REQUESTS_CA_BUNDLE",
+						 "CURL_CA_BUNDLE", "SSL_CERT_FILE" };
+
+	for (size_t i = 0; i < COUNT_OF(variables); i++) {
+		const char *bundle = getenv(variables[i]);
+
+		if (bundle && *bundle &&
+		    !git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, bundle, NULL))
+			return;
+	}
+}
+
+static struct transfer *transfer_new(const struct context *context, const char *url)
+{
+	static struct once once = ONCE_INIT;
+	struct transfer *transfer = ARENA_NEW(context->arena, struct transfer);
+
+	libgit2_start();
+	once_run(&once, trust_named_bundle);
+	*transfer = (struct transfer){ context, url, location_for_display(context->arena, url) };
+	git_fetch_options *options = &transfer->options;
+	git_fetch_options_init(options, GIT_FETCH_OPTIONS_VERSION);
+	options->callbacks.transfer_progress = report_progress;
+	options->callbacks.credentials = offer_credential;
+	options->callbacks.payload = transfer;
+	options->proxy_opts.type = GIT_PROXY_AUTO;
+	options->prune = GIT_FETCH_PRUNE;
+	options->download_tags = GIT_REMOTE_DOWNLOAD_TAGS_NONE;
+	/* FETCH_HEAD would hold the URL, and a redirect could take its password elsewhere. */
+	options->update_fetchhead = 0;
+	if (transfer->shown != url)
+		options->follow_redirects = GIT_REMOTE_REDIRECT_NONE;
+	return transfer;
+}
+
+static int transfer_error(const struct transfer *transfer, struct error *err)
+{
+	if (interrupt_check(err))
+		return -1;
+	libgit2_record_error(err, STATUS_ENVIRONMENT, "cannot fetch %s", transfer->shown);
+	if (transfer->shown != transfer->url && strchr(err->message, '@'))
+		error_record(err, STATUS_ENVIRONMENT, "cannot fetch %s", transfer->shown);
+	return error_set(err, STATUS_ENVIRONMENT,
+			 "%s; check the URL and the network, or give the path of a clone",
+			 err->message);
+}
+
+static int fetch(struct transfer *transfer, git_repository *handle, const struct strings *refspecs,
+		 struct error *err)
+{
+	git_strarray wanted = { (char **)refspecs->items, refspecs->count };
+	git_remote *remote = NULL;
+	git_buf head = { 0 };
+	int rc = 0;
+
+	if (git_remote_create_anonymous(&remote, handle, transfer->url) ||
+	    git_remote_fetch(remote, &wanted, &transfer->options, "fetch"))
+		rc = transfer_error(transfer, err);
+	else if (!git_remote_default_branch(&head, remote) &&
+		 git_repository_set_head(handle, head.ptr))
+		rc = libgit2_error(err, STATUS_ENVIRONMENT, "cannot set HEAD in the clone of %s",
+				   transfer->shown);
+	context_progress(transfer->context, NULL, 0, 0);
+	git_buf_dispose(&head);
+	git_remote_free(remote);
+	return rc;
+}
+
+static int update(struct transfer *transfer, const char *path, bool is_new, struct error *err)
+{
+	const char *refspecs[] = { "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*" };
+	git_repository *handle;
+
+	if (is_new ? git_repository_init(&handle, path, true)
+		   : git_repository_open_bare(&handle, path)) {
+		libgit2_record_error(err, STATUS_ENVIRONMENT, "%s", path);
+		return error_set(err, STATUS_ENVIRONMENT, "%s; remove that folder and try again",
+				 err->message);
+	}
+	int rc = fetch(transfer, handle, &(struct strings){ refspecs, COUNT_OF(refspecs) }, err);
+	git_repository_free(handle);
+	return rc;
+}
+
+/* A clone gets its name only when it is whole. */
+static int create(struct transfer *transfer, const char *path, struct error *err)
+{
+	const char *partial = arena_printf(transfer->context->arena, "%s.partial", path);
+	struct error ignored;
+
+	context_notice(transfer->context, "cloning %s into the cache", transfer->shown);
+	if (fs_remove_tree(partial, err) || update(transfer, partial, true, err) ||
+	    fs_rename(partial, path, err)) {
+		fs_remove_tree(partial, &ignored);
+		return -1;
+	}
+	return 0;
+}
+
+static const char *clone_path(const struct context *context, const char *url)
+{
+	struct arena *arena = context->arena;
+	struct slice key = slice_of(location_for_display(arena, url));
+
+	slice_eat_end(&key, "/");
+	slice_eat_end(&key, ".git");
+	char *name = slice_string(arena, slice_take(slice_of(path_name(slice_string(arena, key))),
+						    CLONE_NAME_LENGTH));
+	for (char *c = name; *c; c++)
+		if (!is_word_byte(*c))
+			*c = '-';
+	return arena_printf(arena, "%s/git/%s-%.16s.git", context->cache, name,
+			    hash_of(arena, HASH_SHA256, key));
+}
+
+static int lock_clone(struct lock *out, const struct transfer *transfer, const char *path,
+		      struct error *err)
+{
+	struct arena *arena = transfer->context->arena;
+	const char *lock_path = arena_printf(arena, "%s.lock", path);
+
+	if (fs_make_folders(path_parent(arena, path), err) ||
+	    lock_take(out, lock_path, LOCK_TRY, err))
+		return -1;
+	if (out->held)
+		return 0;
+	context_notice(transfer->context, "waiting for another run that is fetching %s",
+		       transfer->shown);
+	return lock_take(out, lock_path, LOCK_WAIT, err);
+}
+
+/* Readers need no lock: a fetch only adds packs, and replaces each ref by rename. */
+static int create_or_update(struct transfer *transfer, const char *path, struct error *err)
+{
+	struct lock lock = { 0 };
+	struct fs_info info;
+
+	if (lock_clone(&lock, transfer, path, err))
+		return -1;
+	int rc = fs_stat(&info, path, FS_FOLLOW, err);
+	if (!rc && info.kind == FILE_ABSENT)
+		rc = create(transfer, path, err);
+	else if (!rc && update(transfer, path, false, err))
+		rc = error_set(err, err->status, "%s (--offline uses the cache's clone as it is)",
+			       err->message);
+	lock_release(&lock);
+	return rc;
+}
+
+int clone_open(struct repository **out, const struct context *context, const char *url,
+	       struct error *err)
+{
+	const char *shown = location_for_display(context->arena, url);
+	const char *path = clone_path(context, url);
+	git_repository *handle;
+
+	libgit2_start();
+	if (!context->offline && create_or_update(transfer_new(context, url), path, err))
+		return -1;
+	int code = git_repository_open_bare(&handle, path);
+	if (code == GIT_ENOTFOUND && context->offline)
+		return error_set(
+			err, STATUS_ENVIRONMENT,
+			"the cache has no clone of %s; run once without --offline, or give "
+			"the path of a clone",
+			shown);
+	if (code)
+		return libgit2_error(err, STATUS_ENVIRONMENT, "%s", path);
+	if (repository_adopt(out, context, handle, shown, err))
+		return -1;
+	(*out)->url = arena_strdup(context->arena, url);
+	return 0;
+}
+
+bool clone_fetch_revision(struct repository *repository, const char *revision)
+{
+	const struct context *context = &repository->context;
+	struct lock lock = { 0 };
+	struct error ignored;
+	git_oid id;
+	int is_ref = 0;
+
+	if (slice_starts(slice_of(revision), "refs/"))
+		git_reference_name_is_valid(&is_ref, revision);
+	if (!repository->url || context->offline || (!is_ref && id_parse(&id, revision, &ignored)))
+		return false;
+	struct transfer *transfer = transfer_new(context, repository->url);
+	const char *refspec = arena_printf(context->arena, "+%s:%s%s", revision,
+					   is_ref ? "" : "refs/fetched/", revision);
+	transfer->options.prune = GIT_FETCH_NO_PRUNE;
+	bool fetched =
+		!lock_clone(&lock, transfer, clone_path(context, repository->url), &ignored) &&
+		!fetch(transfer, repository->handle, &(struct strings){ &refspec, 1 }, &ignored);
+	lock_release(&lock);
+	return fetched;
+}
+
+static int list_tags(struct strings *out, struct transfer *transfer, git_remote *remote,
+		     struct error *err)
+{
+	git_remote_connect_options options = GIT_REMOTE_CONNECT_OPTIONS_INIT;
+	struct arena *arena = transfer->context->arena;
+	const git_remote_head **heads;
+	size_t count;
+
+	options.callbacks = transfer->options.callbacks;
+	options.proxy_opts = transfer->options.proxy_opts;
+	options.follow_redirects = transfer->options.follow_redirects;
+	if (git_remote_connect_ext(remote, GIT_DIRECTION_FETCH, &options) ||
+	    git_remote_ls(&heads, &count, remote))
+		return transfer_error(transfer, err);
+	for (size_t i = 0; i < count; i++) {
+		struct slice name = slice_of(heads[i]->name);
+
+		if (slice_eat(&name, "refs/tags/") && !slice_ends(name, "^{}"))
+			ARRAY_PUSH(arena, out, slice_string(arena, name));
+	}
+	strings_sort(out);
+	return 0;
+}
+
+int remote_tags(struct strings *out, const struct context *context, const char *location,
+		struct error *err)
+{
+	struct repository *repository;
+	git_remote *remote;
+
+	*out = (struct strings){ 0 };
+	if (context->offline || !location_is_remote(location)) {
+		if (repository_open(&repository, context, location, err))
+			return -1;
+		return repository_tags(out, repository, err);
+	}
+	struct transfer *transfer = transfer_new(context, location);
+	if (git_remote_create_detached(&remote, location))
+		return transfer_error(transfer, err);
+	int rc = list_tags(out, transfer, remote, err);
+	git_remote_free(remote);
+	return rc;
+}
