@@ -6,6 +6,8 @@
 #include "base/file.h"
 
 #define PATCH_SIZE_LIMIT (64 * MIB)
+#define PATCH_LINE_LIMIT 4000000
+#define PATCH_CHANGE_LIMIT 100000
 
 enum line_role {
 	LINE_CONTEXT = ' ',
@@ -60,6 +62,7 @@ struct change {
 	enum file_kind old_kind, new_kind; /* absent where the patch does not say */
 	struct hunks hunks;
 	bool is_git;
+	bool is_crlf; /* the patch itself was saved with CRLF; its hunks have lost that CR */
 	bool is_binary;
 	struct binary_hunk forward, reverse; /* none in a bare "Binary files differ" */
 	struct slice old_id, new_id;	     /* blob ids, perhaps abbreviated; may be empty */
@@ -93,5 +96,11 @@ struct patch {
 
 /* Parses `text`, which must outlive the result. An error starts "line N: " where it has a line. */
 int patch_parse(struct patch **out, struct arena *arena, struct slice text, struct error *err);
+
+/* The change that undoes this one. A copy is undone by a rename onto its source. */
+struct change change_reversed(struct arena *arena, const struct change *change);
+
+/* A hunk's lines before the change (LINE_REMOVED) or after it (LINE_ADDED), context included. */
+struct slices hunk_side(struct arena *arena, const struct hunk *hunk, enum line_role role);
 
 #endif
