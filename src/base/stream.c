@@ -26,7 +26,8 @@ static int adopt(struct stream *out, struct arena *arena, int fd, const char *pa
 		return error_errno(err, STATUS_ENVIRONMENT, "cannot read %s", path);
 	if (!S_ISREG(found.st_mode))
 		return error_input(err, "%s is not a regular file; check the path", path);
-	*out = (struct stream){ arena_strdup(arena, path), (uint64_t)found.st_size, fd };
+	*out = (struct stream){ arena_strdup(arena, path), (uint64_t)found.st_size,
+				found.st_mode & 0777, found.st_mtime, fd };
 	return 0;
 }
 
@@ -107,4 +108,9 @@ int stream_empty(struct stream *stream, struct error *err)
 		return error_errno(err, STATUS_ENVIRONMENT, "cannot write %s", stream->name);
 	stream->size = 0;
 	return 0;
+}
+
+void stream_touch(const struct stream *stream)
+{
+	(void)futimens(stream->fd, NULL);
 }

@@ -11,6 +11,8 @@
 struct stream {
 	const char *name; /* for messages; at first the path */
 	uint64_t size;
+	unsigned permissions;
+	int64_t modified;
 	int fd;
 };
 
@@ -32,5 +34,8 @@ int stream_each_piece(const struct stream *stream,
 
 int stream_append(struct stream *stream, struct slice bytes, struct error *err);
 int stream_empty(struct stream *stream, struct error *err);
+
+/* Sets the file's time to now, if that is allowed. */
+void stream_touch(const struct stream *stream);
 
 #endif

@@ -1,0 +1,62 @@
+#include "net/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/attributes.h"
+
+#define DEFAULT_RETRIES 4
+#define DEFAULT_BACK_OFF_S 0.5
+#define DEFAULT_CONNECT_S 15
+#define DEFAULT_STALL_S 30
+#define LARGEST_SETTING 100000
+
+static const char *text_of(const char *variable)
+{
+	const char *value = getenv(variable);
+
+	return value && *value ? value : NULL;
+}
+
+static double number_of(const char *variable, double usual)
+{
+	const char *text = text_of(variable);
+	char *end = NULL;
+	double number = text ? strtod(text, &end) : -1;
+
+	return end && !*end && number >= 0 && number <= LARGEST_SETTING ? number : usual;
+}
+
+static uint64_t milliseconds_of(const char *variable, double usual_seconds)
+{
+	return (uint64_t)(number_of(variable, usual_seconds) * 1000);
+}
+
+static const char *certificates(void)
+{
+	static const char *const variables[] = { "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE",
+						 "SSL_CERT_FILE" };
+	const char *found = text_of("CONDA_SSL_VERIFY");
+
+	/* It holds a path or a word such as "false", and verification is never turned off. */
+	if (found && !strpbrk(found, "/."))
+		found = NULL;
+	for (size_t i = 0; !found && i < COUNT_OF(variables); i++)
+		found = text_of(variables[i]);
+	return found;
+}
+
+struct net_settings net_settings(void)
+{
+	return (struct net_settings){
+		.retries = (uint64_t)number_of("CONDA_REMOTE_MAX_RETRIES", DEFAULT_RETRIES),
+		.back_off_ms = milliseconds_of("CONDA_REMOTE_BACKOFF_FACTOR", DEFAULT_BACK_OFF_S),
+		.connect_ms =
+			milliseconds_of("CONDA_REMOTE_CONNECT_TIMEOUT_SECS", DEFAULT_CONNECT_S),
+		.stall_ms = milliseconds_of("CONDA_REMOTE_READ_TIMEOUT_SECS", DEFAULT_STALL_S),
+		.certificates = certificates(),
+		.certificate_folder = text_of("SSL_CERT_DIR"),
+		.netrc = text_of("NETRC"),
+		.http_proxy = getenv("http_proxy") ? NULL : text_of("HTTP_PROXY"),
+	};
+}

@@ -1,0 +1,342 @@
+/*
+ * Redirects are followed here and not by libcurl, so that each hop takes its own host's turn and
+ * is given only its own host's credentials.
+ */
+#include "net/transfer.h"
+
+#include <curl/curl.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/fs.h"
+#include "base/interrupt.h"
+#include "base/thread.h"
+#include "net/hosts.h"
+#include "net/settings.h"
+#include "net/url.h"
+
+#define HEADER_COUNT_LIMIT 500
+#define BACK_OFF_LIMIT_MS 30000
+
+/* A transfer that stays below this for the stall time-out has stalled. */
+#define SLOWEST_BYTES_PER_S 100L
+
+/* One request and its reply. */
+struct hop {
+	const struct context *context;
+	const struct transfer *transfer;
+	struct attempt *attempt;
+	const char *url;
+	CURL *curl;
+	struct curl_slist *request_headers;
+	bool body_began, failed;
+	uint64_t first_offset, offset;
+	struct error *err;
+	char cause[CURL_ERROR_SIZE];
+};
+
+static void set_up_curl(void)
+{
+	if (curl_global_init(CURL_GLOBAL_DEFAULT))
+		out_of_memory();
+}
+
+static bool has_scheme(const char *url, const char *scheme)
+{
+	return slice_is_caseless(slice_take(slice_of(url), strlen(scheme)), scheme);
+}
+
+static bool is_ftp(const char *url)
+{
+	return has_scheme(url, "ftp://") || has_scheme(url, "ftps://");
+}
+
+static long status_of(const struct hop *hop)
+{
+	long status = 0;
+
+	if (is_ftp(hop->url))
+		return 200;
+	curl_easy_getinfo(hop->curl, CURLINFO_RESPONSE_CODE, &status);
+	return status;
+}
+
+static size_t on_header(char *bytes, size_t size, size_t count, void *data)
+{
+	struct hop *hop = data;
+	struct strings *headers = &hop->attempt->response.headers;
+	struct slice line = slice_trim((struct slice){ bytes, size * count });
+
+	if (slice_starts(line, "HTTP/"))
+		headers->count = 0;
+	else if (headers->count == HEADER_COUNT_LIMIT)
+		return 0;
+	else if (line.len)
+		ARRAY_PUSH(hop->context->arena, headers, slice_string(hop->context->arena, line));
+	return size * count;
+}
+
+static int begin_body(struct hop *hop, long status)
+{
+	struct slice range = slice_of(http_header(&hop->attempt->response, "Content-Range"));
+
+	hop->body_began = true;
+	if (status != 206)
+		return 0;
+	if (!slice_eat(&range, "bytes ") || !slice_eat_number(&hop->first_offset, &range) ||
+	    !hop->transfer->resume_from || hop->first_offset != hop->transfer->resume_from) {
+		hop->attempt->response.status = 416;
+		return error_set(hop->err, STATUS_ENVIRONMENT,
+				 "the server sent a part of the file that was not asked for");
+	}
+	hop->offset = hop->first_offset;
+	return 0;
+}
+
+static size_t on_body(char *bytes, size_t size, size_t count, void *data)
+{
+	struct hop *hop = data;
+	const struct transfer *transfer = hop->transfer;
+	struct slice piece = { bytes, size * count };
+	long status = status_of(hop);
+
+	if (status / 100 != 2 && (status / 100 == 3 || !transfer->takes_any_body)) {
+		hop->offset += piece.len;
+		return hop->offset <= HTTP_BODY_LIMIT ? piece.len : 0;
+	}
+	hop->failed = (!hop->body_began && begin_body(hop, status)) ||
+		      transfer->take(transfer->data, hop->offset, piece, hop->err);
+	hop->offset += piece.len;
+	return hop->failed ? 0 : piece.len;
+}
+
+static int on_progress(void *data, curl_off_t total, curl_off_t done, curl_off_t to_send,
+		       curl_off_t sent)
+{
+	struct hop *hop = data;
+
+	(void)to_send, (void)sent;
+	if (hop->transfer->label && hop->body_began)
+		context_progress(hop->context, hop->transfer->label,
+				 hop->first_offset + (uint64_t)done,
+				 total ? hop->first_offset + (uint64_t)total : 0);
+	hop->failed = hop->failed || interrupt_check(hop->err);
+	return hop->failed;
+}
+
+static void add_header(struct hop *hop, const char *line)
+{
+	hop->request_headers = curl_slist_append(hop->request_headers, line);
+	if (!hop->request_headers)
+		out_of_memory();
+}
+
+static bool is_private_channel(const char *origin)
+{
+	struct slice host = slice_of(origin);
+
+	return slice_starts(host, "https://") ||
+	       ((slice_eat(&host, "http://127.0.0.1") || slice_eat(&host, "http://localhost") ||
+		 slice_eat(&host, "http://[::1]")) &&
+		(!host.len || slice_starts(host, ":")));
+}
+
+static void set_request(struct hop *hop, const char *origin)
+{
+	const struct http_request *request = &hop->transfer->request;
+	struct arena *arena = hop->context->arena;
+	struct slice credentials = url_credentials(request->url);
+	bool own_host = strcmp(origin, url_origin(arena, request->url)) == 0;
+
+	if (own_host && request->token_header && is_private_channel(origin))
+		add_header(hop, request->token_header);
+	if (own_host && credentials.len)
+		curl_easy_setopt(hop->curl, CURLOPT_USERPWD, url_decode(arena, credentials));
+	if (request->accept)
+		add_header(hop, arena_printf(arena, "Accept: %s", request->accept));
+	/* Not CURLOPT_RESUME_FROM, which fails where a server sends the whole file instead. */
+	if (hop->transfer->resume_from)
+		add_header(hop, arena_printf(arena, "Range: bytes=%" PRIu64 "-",
+					     hop->transfer->resume_from));
+	curl_easy_setopt(hop->curl, CURLOPT_HTTPHEADER, hop->request_headers);
+	curl_easy_setopt(hop->curl, CURLOPT_USERAGENT, "feedpatch/" FEEDPATCH_VERSION);
+}
+
+static void set_environment(const struct hop *hop)
+{
+	struct net_settings settings = net_settings();
+	CURL *curl = hop->curl;
+	struct fs_info info;
+	struct error ignored;
+
+	curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, (long)settings.connect_ms);
+	curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)((settings.stall_ms + 999) / 1000));
+	curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, SLOWEST_BYTES_PER_S);
+	curl_easy_setopt(curl, CURLOPT_NETRC, (long)CURL_NETRC_OPTIONAL);
+	if (settings.netrc)
+		curl_easy_setopt(curl, CURLOPT_NETRC_FILE, settings.netrc);
+	if (settings.certificate_folder)
+		curl_easy_setopt(curl, CURLOPT_CAPATH, settings.certificate_folder);
+	if (settings.certificates && !fs_stat(&info, settings.certificates, FS_FOLLOW, &ignored) &&
+	    info.kind == FILE_FOLDER)
+		curl_easy_setopt(curl, CURLOPT_CAPATH, settings.certificates);
+	else if (settings.certificates)
+		curl_easy_setopt(curl, CURLOPT_CAINFO, settings.certificates);
+	if (settings.http_proxy && has_scheme(hop->url, "http://"))
+		curl_easy_setopt(curl, CURLOPT_PROXY, settings.http_proxy);
+}
+
+static void set_callbacks(struct hop *hop)
+{
+	CURL *curl = hop->curl;
+
+	curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+	curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, hop->cause);
+	curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
+	curl_easy_setopt(curl, CURLOPT_HEADERDATA, hop);
+	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
+	curl_easy_setopt(curl, CURLOPT_WRITEDATA, hop);
+	curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
+	curl_easy_setopt(curl, CURLOPT_XFERINFODATA, hop);
+	curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+}
+
+/* Recipes hold URLs with spaces, which both builders encode and libcurl refuses. */
+static const char *without_spaces(struct arena *arena, const char *url)
+{
+	for (const char *space; (space = strchr(url, ' '));)
+		url = arena_printf(arena, "%.*s%%20%s", (int)(space - url), url, space + 1);
+	return url;
+}
+
+static int curl_failed(struct hop *hop, CURLcode code)
+{
+	/* libcurl quotes a proxy's URL whole, password and all. */
+	bool quotable = *hop->cause && !strchr(hop->cause, '@');
+	const char *cause = quotable ? hop->cause : curl_easy_strerror(code);
+
+	switch (code) {
+	case CURLE_URL_MALFORMAT:
+		return error_input(hop->err, "%s; check the URL", cause);
+	case CURLE_PEER_FAILED_VERIFICATION:
+	case CURLE_SSL_CACERT_BADFILE:
+		return error_set(hop->err, STATUS_ENVIRONMENT,
+				 "%s; name the certificates to trust in REQUESTS_CA_BUNDLE", cause);
+	case CURLE_WRITE_ERROR:
+		return error_set(hop->err, STATUS_ENVIRONMENT,
+				 "the server's reply is over the limits; check the URL");
+	case CURLE_REMOTE_FILE_NOT_FOUND:
+	case CURLE_REMOTE_ACCESS_DENIED:
+	case CURLE_LOGIN_DENIED:
+		return error_set(hop->err, STATUS_ENVIRONMENT, "%s; check the URL", cause);
+	default:
+		hop->attempt->may_pass = true;
+		return error_set(hop->err, STATUS_ENVIRONMENT,
+				 "%s; check the network and any proxy", cause);
+	}
+}
+
+/* Gives the URL that the reply redirects to, or NULL. */
+static const char *read_reply(const struct hop *hop)
+{
+	struct attempt *attempt = hop->attempt;
+	long status = attempt->response.status = status_of(hop);
+	const char *next = NULL;
+	curl_off_t wait = 0;
+
+	curl_easy_getinfo(hop->curl, CURLINFO_REDIRECT_URL, &next);
+	curl_easy_getinfo(hop->curl, CURLINFO_RETRY_AFTER, &wait);
+	attempt->retry_after_s = (uint64_t)MAX(wait, 0);
+	/* GitHub's secondary rate limit is a 403 with Retry-After. */
+	attempt->may_pass = (status == 408 || status == 425 || status == 429 ||
+			     (status >= 500 && status != 501) || (status == 403 && wait > 0)) &&
+			    wait <= RETRY_AFTER_LIMIT_S;
+	return next ? arena_strdup(hop->context->arena, next) : NULL;
+}
+
+static int run_hop(const char **next, struct hop *hop)
+{
+	struct arena *arena = hop->context->arena;
+	const char *origin = url_origin(arena, hop->url);
+	struct host_turn turn;
+
+	*hop->attempt = (struct attempt){ 0 };
+	hop->curl = curl_easy_init();
+	if (!hop->curl)
+		out_of_memory();
+	curl_easy_setopt(hop->curl, CURLOPT_URL, without_spaces(arena, hop->url));
+	set_request(hop, origin);
+	set_environment(hop);
+	set_callbacks(hop);
+
+	host_turn_begin(&turn, origin);
+	CURLcode code = curl_easy_perform(hop->curl);
+	int rc = hop->failed ? -1 : code ? curl_failed(hop, code) : 0;
+	*next = rc ? NULL : read_reply(hop);
+	curl_easy_cleanup(hop->curl);
+	host_turn_end(&turn);
+
+	curl_slist_free_all(hop->request_headers);
+	if (hop->transfer->label)
+		context_progress(hop->context, NULL, 0, 0);
+	return rc;
+}
+
+static int follow(struct attempt *out, const struct context *context,
+		  const struct transfer *transfer, struct error *err)
+{
+	const char *url = transfer->request.url, *next;
+
+	for (int redirects = 0; redirects <= REDIRECT_LIMIT; redirects++, url = next) {
+		struct hop hop = { context, transfer, out, url, .err = err };
+
+		if (!has_scheme(url, "http://") && !has_scheme(url, "https://") && !is_ftp(url))
+			return error_set(err, redirects ? STATUS_ENVIRONMENT : STATUS_INPUT,
+					 "%s not an http, https or ftp URL; check it",
+					 redirects ? "it redirects to what is" : "this is");
+		if (run_hop(&next, &hop))
+			return -1;
+		if (!next)
+			return 0;
+		if (has_scheme(url, "https://") && !has_scheme(next, "https://") &&
+		    !transfer->has_checksum)
+			context_notice(
+				context,
+				"warning: %s redirects to %s, which is not encrypted, and no "
+				"checksum vouches for the file",
+				url_for_display(context->arena, url),
+				url_origin(context->arena, next));
+	}
+	return error_set(err, STATUS_ENVIRONMENT,
+			 "it redirects more than the limit of %d times; check the URL",
+			 REDIRECT_LIMIT);
+}
+
+int transfer_attempt(struct attempt *out, const struct context *context,
+		     const struct transfer *transfer, struct error *err)
+{
+	static struct once curl_is_set_up = ONCE_INIT;
+	const char *shown = url_for_display(context->arena, transfer->request.url);
+
+	*out = (struct attempt){ 0 };
+	if (context->offline)
+		return error_set(err, STATUS_ENVIRONMENT,
+				 "cannot fetch %s under --offline; run the command without it",
+				 shown);
+	once_run(&curl_is_set_up, set_up_curl);
+	return follow(out, context, transfer, err) ? error_wrap(err, "cannot fetch %s", shown) : 0;
+}
+
+int transfer_back_off(const struct context *context, uint64_t retry, uint64_t retry_after_s,
+		      const char *why, struct error *err)
+{
+	uint64_t wait = MIN(net_settings().back_off_ms << MIN(retry, 16), BACK_OFF_LIMIT_MS);
+	const char *advice = strrchr(why, ';');
+
+	wait = MAX(wait, retry_after_s * 1000);
+	context_notice(context, "%.*s; trying again in %.1f s",
+		       (int)(advice ? (size_t)(advice - why) : strlen(why)), why,
+		       (double)wait / 1000);
+	return clock_sleep(wait, err);
+}
