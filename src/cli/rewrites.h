@@ -1,0 +1,29 @@
+/* What rules did and how a command under them ended, as text and as JSON. */
+#ifndef CLI_REWRITES_H
+#define CLI_REWRITES_H
+
+#include "cli/command.h"
+#include "cli/print.h"
+#include "ops/rewrite.h"
+
+extern const struct option option_rules;
+
+/* Appends the rules that --rules names. */
+int call_rules(struct rules *rules, const struct call *call, struct error *err);
+
+/* A line a rule on `stream`, with warnings and failures on standard error. */
+void print_rule_outcomes(FILE *stream, struct arena *arena, const struct rule_outcomes *outcomes);
+
+/* A "rules" list. */
+json_t *rule_outcomes_json(const struct rule_outcomes *outcomes);
+
+/* Says what was restored and, of a failure, that its status is that of `what`. */
+void print_command_end(const struct rewrite_report *report, const char *what);
+
+/* Adds "restored" and "spared". */
+void restoration_add_json(json_t *object, const struct restoration *restoration);
+
+/* Adds "rules", "status" (null if the command did not run), and the restoration. */
+void rewrite_add_json(json_t *object, const struct rewrite_report *report);
+
+#endif

@@ -1,0 +1,185 @@
+#include "ops/rewrite.h"
+
+#include "base/interrupt.h"
+#include "base/text.h"
+
+/* The prefix as it would be once the runs in scope were undone. */
+static int open_view(struct overlay **out, size_t *undone, const struct context *context,
+		     const struct prefix *prefix, enum journal_scope scope, struct error *err)
+{
+	struct overlay *below =
+		overlay_new(context->arena, tree_of_folder(context->arena, prefix->folder));
+	struct restoration restoration;
+
+	if (journal_preview(&restoration, context, prefix, scope, err))
+		return -1;
+	overlay_apply(below, &restoration.edits);
+	*undone = restoration.edits.count;
+	*out = overlay_new(context->arena, overlay_tree(below));
+	return 0;
+}
+
+/* Whether there are edits, and `now` has the result of each. */
+static int are_all_made(bool *out, const struct overlay *edited, struct tree now, struct error *err)
+{
+	struct file_edits edits;
+
+	if (overlay_edits(&edits, edited, err))
+		return -1;
+	*out = edits.count > 0;
+	ARRAY_EACH(const struct file_edit, edit, &edits) {
+		struct file file;
+
+		if (tree_read(&file, now, edit->path, err))
+			return -1;
+		*out = *out && file_equal(file, edit->after);
+	}
+	return 0;
+}
+
+/*
+ * The rules are first tried on the files as they were installed. That tells a fix that the package
+ * ships from one of ours, and knows a finished job even if it left no trace, as a deletion does.
+ */
+int rewrite_evaluate(struct rewrite_report *out, const struct context *context,
+		     const struct rule_job *job, struct error *err)
+{
+	struct overlay *installed, *now;
+	struct rule_outcomes on_installed;
+	size_t rewritten, abandoned;
+	bool all_made;
+
+	*out = (struct rewrite_report){ 0 };
+	if (open_view(&installed, &rewritten, context, job->prefix, JOURNAL_ALL, err) ||
+	    open_view(&now, &abandoned, context, job->prefix, JOURNAL_KILLED, err) ||
+	    rules_apply(&on_installed, context, job, installed, err) ||
+	    are_all_made(&all_made, installed, overlay_tree(now), err))
+		return -1;
+	out->rules = on_installed;
+	bool finished = all_made && rule_outcomes_hold(&on_installed);
+
+	if (!rewritten)
+		now = installed;
+	else if (!finished && rules_apply(&out->rules, context, job, now, err))
+		return -1;
+	for (size_t i = 0; i < out->rules.count; i++) {
+		struct rule_outcome *outcome = &out->rules.items[i];
+
+		outcome->is_stale = on_installed.items[i].result == RULE_PRESENT;
+		if (finished && outcome->result == RULE_REWRITTEN)
+			outcome->result = RULE_PRESENT;
+	}
+	return rule_outcomes_hold(&out->rules) ? overlay_edits(&out->edits, now, err) : 0;
+}
+
+static int restore(struct restoration *out, const struct context *context, struct journal *journal,
+		   enum journal_scope scope, struct error *err)
+{
+	if (journal_restore(out, journal, scope, err))
+		return -1;
+	for (size_t i = 0; i < out->spared.count; i++)
+		context_notice(context,
+			       "warning: %s was replaced or reinstalled after it was rewritten,"
+			       " and is left as it is",
+			       out->spared.items[i]);
+	size_t count = out->edits.count;
+
+	if (count && scope == JOURNAL_KILLED)
+		context_notice(context, "restored %zu file%s that a killed run had left rewritten",
+			       count, text_plural(count));
+	else if (count && interrupt_pending())
+		context_notice(context, "interrupted; restored %zu file%s", count,
+			       text_plural(count));
+	return 0;
+}
+
+static int run_and_restore(struct rewrite_report *report, const struct context *context,
+			   struct journal *journal, const struct process *command,
+			   struct error *err)
+{
+	struct process joined = *command;
+
+	joined.environment = (struct strings){ 0 };
+	for (size_t i = 0; i < command->environment.count; i++)
+		ARRAY_PUSH(context->arena, &joined.environment, command->environment.items[i]);
+	ARRAY_PUSH(context->arena, &joined.environment, journal_setting(journal));
+
+	struct error failure;
+	report->ran = process_run(&report->end, &joined, &failure) == 0;
+	if (restore(&report->restoration, context, journal, JOURNAL_OWN, err)) {
+		/* An interrupt ends the program before the error can be returned. */
+		if (interrupt_pending())
+			context_notice(context, "%s", err->message);
+		return -1;
+	}
+	if (!report->ran)
+		*err = failure;
+	return report->ran ? 0 : -1;
+}
+
+static int run_rules(struct rewrite_report *out, const struct context *context,
+		     struct journal *journal, const struct rewrite_request *request,
+		     struct error *err)
+{
+	struct restoration recovered;
+
+	if (restore(&recovered, context, journal, JOURNAL_KILLED, err) ||
+	    rewrite_evaluate(out, context, &request->job, err))
+		return -1;
+	bool runs = request->command && rule_outcomes_hold(&out->rules);
+
+	if ((runs || out->edits.count) &&
+	    (journal_write(journal, &out->edits, err) || (!runs && journal_keep(journal, err))))
+		return -1;
+	if (request->on_rules)
+		request->on_rules(request->data, out);
+	return runs ? run_and_restore(out, context, journal, request->command, err) : 0;
+}
+
+int rewrite_run(struct rewrite_report *out, const struct context *context,
+		const struct rewrite_request *request, struct error *err)
+{
+	struct journal *journal;
+
+	*out = (struct rewrite_report){ 0 };
+	if (journal_open(&journal, context, request->job.prefix, err))
+		return -1;
+	int rc = run_rules(out, context, journal, request, err);
+	journal_close(journal);
+	return rc;
+}
+
+int rewrite_run_with_edits(struct process_end *out, const struct context *context,
+			   const char *folder, const struct file_edits *edits,
+			   const struct process *command, struct error *err)
+{
+	struct rewrite_report report = { 0 };
+	struct journal *journal;
+	struct prefix prefix;
+	int rc = 0;
+
+	if (prefix_open(&prefix, context->arena, folder, err) ||
+	    journal_open(&journal, context, &prefix, err))
+		return -1;
+	if (restore(&report.restoration, context, journal, JOURNAL_KILLED, err) ||
+	    journal_write(journal, edits, err) ||
+	    run_and_restore(&report, context, journal, command, err))
+		rc = -1;
+	journal_close(journal);
+	*out = report.end;
+	return rc;
+}
+
+int rewrite_restore(struct restoration *out, const struct context *context,
+		    const struct prefix *prefix, bool dry_run, struct error *err)
+{
+	struct journal *journal;
+
+	if (dry_run)
+		return journal_preview(out, context, prefix, JOURNAL_UNHELD, err);
+	if (journal_open(&journal, context, prefix, err))
+		return -1;
+	int rc = restore(out, context, journal, JOURNAL_UNHELD, err);
+	journal_close(journal);
+	return rc;
+}

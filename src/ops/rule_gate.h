@@ -1,0 +1,17 @@
+/* Whether a rule is meant for this build. Each gives why it is not, or NULL if it is. */
+#ifndef OPS_RULE_GATE_H
+#define OPS_RULE_GATE_H
+
+#include "ops/prefix.h"
+#include "ops/rule.h"
+#include "recipe/recipe.h"
+
+/* A NULL platform is that of the conda build that runs us, or else this machine's. */
+int rule_gate_when(const char **why_not, struct arena *arena, const struct rule *rule,
+		   const char *platform, const struct variables *variant, struct error *err);
+
+/* A prefix with no conda-meta passes. */
+int rule_gate_package(const char **why_not, struct arena *arena, const struct rule *rule,
+		      const struct prefix *prefix, struct error *err);
+
+#endif
