@@ -6,7 +6,10 @@
 #include "recipe/recipe.h"
 #include "tree/tree.h"
 
-/* The source, with no checksum, that --source or --base names: an archive, a folder or a URL. */
+/*
+ * The source, with no checksum, that --source or --base names: an archive, a folder or a URL. Its
+ * `path` is always set, which on a URL source says that it is unpacked whatever its name.
+ */
 int source_from_argument(struct source *out, struct arena *arena, const char *argument,
 			 struct error *err);
 
@@ -21,5 +24,14 @@ int source_open(struct tree *out, const struct context *context, const struct so
 /* Downloads a URL source without verifying it, and gives the value of each of its checksums. */
 int source_measure(struct checksums *out, const struct context *context,
 		   const struct source *source, const char *recipe_folder, struct error *err);
+
+/* The same for its content checksums, which costs an unpacking. */
+int source_measure_content(struct checksums *out, const struct context *context,
+			   const struct source *source, const char *recipe_folder,
+			   struct error *err);
+
+/* Downloads several at once into the cache, where source_open then finds them. */
+int sources_fetch_all(const struct context *context, const struct sources *sources,
+		      const char *recipe_folder, struct error *err);
 
 #endif

@@ -90,10 +90,15 @@ static void save_digest(void *data)
 static bool load_digest(struct archive_tree *tree)
 {
 	struct error ignored;
+	struct stream file;
 	struct slice digest;
 
-	return tree->digest_path &&
-	       !fs_read(&digest, tree->arena, tree->digest_path, FILE_SIZE_LIMIT, &ignored) &&
+	if (!tree->digest_path || stream_open(&file, tree->arena, tree->digest_path, &ignored) ||
+	    file.size > FILE_SIZE_LIMIT)
+		return false;
+	stream_touch(&file);
+	char *room = arena_resize(tree->arena, NULL, 0, file.size);
+	return !stream_read(&digest, &file, 0, room, file.size, &ignored) &&
 	       digest_decode(&tree->catalogue, digest, tree->sha256);
 }
 
