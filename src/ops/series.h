@@ -6,6 +6,7 @@
 #include "recipe/recipe.h"
 
 #define STRIP_GUESS (-1)
+#define STRIP_LIMIT 99
 
 struct series_entry {
 	const char *name; /* as the recipe or the series spells it */
@@ -33,7 +34,7 @@ int series_of_source(struct series *out, struct arena *arena, const struct sourc
 int series_of_quilt_file(struct series *out, struct arena *arena, const char *path,
 			 struct error *err);
 
-/* Suffixes that cover every path that the series may touch, for source_open. */
+/* Suffixes that cover the paths that the series is likely to touch, for source_open. */
 struct strings series_wanted_paths(struct arena *arena, const struct series *series);
 
 #endif

@@ -58,6 +58,7 @@ struct judgement {
 	struct hunk_reports hunks;
 	int strip;	    /* the level that was used */
 	struct steps steps; /* one for each commit if the patch is carried, else none */
+	struct tree tree;   /* as the whole series leaves it */
 	/* An earlier patch that was left out and shares a file with this one; or NULL. */
 	const char *waits_for;
 	/* Why the recipe's builder would need fuzz for it, refuse it or misapply it; or NULL. */
@@ -70,10 +71,16 @@ struct judgements {
 
 #define DEFAULT_FUZZ 2
 
+/* Upstream's repository, and the commit of the source that is judged. `{ 0 }` if not known. */
+struct upstream_history {
+	struct repository *repository;
+	const char *commit;
+};
+
 struct judge_options {
 	size_t fuzz;
-	struct tree base;	       /* the source that the series was written for, if known */
-	const struct history *history; /* upstream's, if known: see ops/history.h */
+	struct tree base; /* the source that the series was written for, if known */
+	struct upstream_history history;
 	enum recipe_format builder;
 };
 

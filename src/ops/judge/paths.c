@@ -1,0 +1,258 @@
+#include "ops/judge/paths.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "patch/apply.h"
+#include "patch/names.h"
+#include "tree/transaction.h"
+
+enum {
+	LINK_LIMIT = 16,
+	PATH_LENGTH_LIMIT = 4095,
+	DEEPEST_GUESS = 16
+};
+
+/* The name at that level, if it is a path inside a tree; else NULL. */
+static const char *path_at_level(struct arena *arena, const char *name, int level)
+{
+	const char *stripped = *name == '/' ? NULL : name_strip(name, level);
+
+	if (!stripped || strlen(stripped) > PATH_LENGTH_LIMIT || path_escapes(stripped))
+		return NULL;
+	const char *path = path_clean(arena, stripped);
+	return *path ? path : NULL;
+}
+
+static int kind_at(enum file_kind *out, struct tree tree, const char *path, struct error *err)
+{
+	*out = FILE_ABSENT;
+	return path ? tree_kind(out, tree, path, err) : 0;
+}
+
+struct votes {
+	size_t files;	/* that the patch changes, and that exist */
+	size_t folders; /* that would hold a file that it creates */
+};
+
+static int vote(struct votes *votes, struct arena *arena, const struct change *change, int level,
+		struct tree tree, struct error *err)
+{
+	const char *old = path_at_level(arena, change->old_name, level);
+	const char *new = path_at_level(arena, change->new_name, level);
+	enum file_kind old_kind, new_kind;
+
+	/* A namesake elsewhere in the tree must not attract a new file. */
+	if (change_can_create(change)) {
+		if (kind_at(&new_kind, tree,
+			    new &&strchr(new, '/') ? path_parent(arena, new) : NULL, err))
+			return -1;
+		votes->folders += new_kind == FILE_FOLDER;
+		return 0;
+	}
+	if (kind_at(&old_kind, tree, old, err) || kind_at(&new_kind, tree, new, err))
+		return -1;
+	votes->files += file_kind_has_content(old_kind) || file_kind_has_content(new_kind);
+	return 0;
+}
+
+static bool has_git_prefix(const char *name)
+{
+	return slice_starts(slice_of(name), "a/") || slice_starts(slice_of(name), "b/");
+}
+
+/* Whether the names start with a folder that is no part of the tree: a/ and b/, or old/ and new/.
+ */
+static bool has_prefixes(const struct patch *patch)
+{
+	ARRAY_EACH(const struct patch_commit, commit, &patch->commits)
+		ARRAY_EACH(const struct change, change, &commit->changes) {
+			const char *old = name_strip(change->old_name, 1);
+			const char *new = name_strip(change->new_name, 1);
+
+			if (has_git_prefix(change->new_name) ||
+			    (old && new &&strcmp(old, new) == 0 &&
+			     strcmp(change->old_name, change->new_name) != 0))
+				return true;
+		}
+	return false;
+}
+
+static int count_votes(struct votes *out, size_t *changes, const struct patch *patch, int level,
+		       struct tree tree, struct error *err)
+{
+	struct arena scratch = { 0 };
+	int rc = 0;
+
+	*out = (struct votes){ 0 };
+	*changes = 0;
+	ARRAY_EACH(const struct patch_commit, commit, &patch->commits)
+		ARRAY_EACH(const struct change, change, &commit->changes) {
+			*changes += !change_can_create(change);
+			rc = rc ? rc : vote(out, &scratch, change, level, tree, err);
+		}
+	arena_free(&scratch);
+	return rc;
+}
+
+int strip_guess(int *out, bool *has_evidence, const struct patch *patch, struct tree tree,
+		struct error *err)
+{
+	bool prefixed = has_prefixes(patch);
+	struct votes best, votes;
+	size_t changes;
+
+	*out = prefixed;
+	if (count_votes(&best, &changes, patch, *out, tree, err))
+		return -1;
+	bool is_settled = changes ? best.files == changes : prefixed;
+	for (int level = 0; !is_settled && level <= DEEPEST_GUESS; level++) {
+		if (count_votes(&votes, &changes, patch, level, tree, err))
+			return -1;
+		if (votes.files > best.files || (!changes && votes.folders > best.folders)) {
+			best = votes;
+			*out = level;
+		}
+	}
+	*has_evidence = best.files > 0;
+	return 0;
+}
+
+/* Where a link in `folder` points, or NULL if that is outside the tree. */
+static const char *link_target(struct arena *arena, const char *folder, struct slice target)
+{
+	for (struct slice name, rest = target; slice_next_field(&name, &rest, '/');) {
+		if (slice_starts(target, "/") || (slice_is(name, "..") && !*folder))
+			return NULL;
+		if (slice_is(name, ".."))
+			folder = path_clean(arena, path_parent(arena, folder));
+		else
+			folder = path_clean(arena,
+					    path_join(arena, folder, slice_string(arena, name)));
+	}
+	return folder;
+}
+
+static int follow_links(const char **path, struct arena *arena, struct tree tree, struct error *err)
+{
+	size_t links = 0;
+
+	for (const char *slash = *path; (slash = strchr(slash + 1, '/'));) {
+		const char *above =
+			slice_string(arena, (struct slice){ *path, (size_t)(slash - *path) });
+		struct file link;
+
+		if (tree_kind(&link.kind, tree, above, err))
+			return -1;
+		if (link.kind == FILE_ABSENT)
+			break;
+		if (link.kind != FILE_SYMLINK)
+			continue;
+		if (tree_read(&link, tree, above, err))
+			return -1;
+		const char *target = link_target(
+			arena, path_clean(arena, path_parent(arena, above)), link.content);
+		if (!target || ++links > LINK_LIMIT)
+			return error_input(err,
+					   "%s leaves the tree through the symbolic link %s; "
+					   "patch only the source's own files",
+					   *path, above);
+		slash = *path = path_join(arena, target, slash + 1);
+	}
+	return 0;
+}
+
+static bool is_reserved(const char *path)
+{
+	for (struct slice name, rest = slice_of(path); slice_next_field(&name, &rest, '/');)
+		if (slice_is_caseless(name, ".git") || slice_is(name, TRANSACTION_FOLDER))
+			return true;
+	return false;
+}
+
+static int resolve(const char **out, struct arena *arena, const char *name, int strip,
+		   struct tree tree, struct error *err)
+{
+	*out = path_at_level(arena, name, strip);
+	if (!*out && path_escapes(name))
+		return error_input(err,
+				   "the path %s leaves the tree; make it relative to the "
+				   "source's top folder",
+				   name);
+	if (!*out)
+		return error_input(err,
+				   "%s names no file at strip level %d; correct the level or "
+				   "the name",
+				   name, strip);
+	if (follow_links(out, arena, tree, err))
+		return -1;
+	if (is_reserved(*out))
+		return error_input(err, "%s is not a source file; remove that part of the patch",
+				   *out);
+	return 0;
+}
+
+/* diff names two files where only one is meant: x.c.orig and x.c, or /tmp/x.c and src/x.c. */
+static int choose_name(const char **out, struct arena *arena, const struct change *change,
+		       int strip, struct tree tree, struct error *err)
+{
+	const char *old = path_at_level(arena, change->old_name, strip);
+	const char *new = path_at_level(arena, change->new_name, strip);
+	enum file_kind old_kind, new_kind;
+
+	*out = old && !new ? change->old_name : change->new_name;
+	if (!old || !new || strcmp(old, new) == 0)
+		return 0;
+	if (kind_at(&old_kind, tree, old, err) || kind_at(&new_kind, tree, new, err))
+		return -1;
+	if (!old_kind == !new_kind
+		    ? strlen(old) < strlen(new) && (old_kind || slice_starts(slice_of(new), old))
+		    : old_kind != FILE_ABSENT)
+		*out = change->old_name;
+	return 0;
+}
+
+int change_paths(const char **from, const char **to, struct arena *arena,
+		 const struct change *change, int strip, struct tree tree, struct error *err)
+{
+	const char *name;
+
+	if (change->type == CHANGE_RENAME || change->type == CHANGE_COPY) {
+		if (resolve(from, arena, change->old_name, strip, tree, err))
+			return -1;
+		return resolve(to, arena, change->new_name, strip, tree, err);
+	}
+	if (choose_name(&name, arena, change, strip, tree, err) ||
+	    resolve(to, arena, name, strip, tree, err))
+		return -1;
+	*from = *to;
+	return 0;
+}
+
+bool path_is_aside(const char *path)
+{
+	static const char *const folders[] = { "doc",	  "docs",      "documentation",
+					       "man",	  "news",      "changelog.d",
+					       "test",	  "tests",     "testsuite",
+					       "testing", "unittests", "regress" };
+	static const char *const names[] = {
+		"changelog*", "changes",  "changes.md", "changes.txt",
+		"news",	      "news.md",  "news.txt",	"release[-_]notes*",
+		"readme*",    "authors",  "thanks",	"*.md",
+		"*.rst",      "*.texi",	  "*.pod",	"test_*",
+		"test-*",     "*_test.*", "*_tests.*",	"*_unittest.*",
+	};
+	struct arena scratch = { 0 };
+	char *lower = arena_strdup(&scratch, path);
+	bool aside = false;
+
+	for (char *c = lower; *c; c++)
+		*c = to_lower(*c);
+	for (size_t i = 0; i < COUNT_OF(folders); i++)
+		aside = aside ||
+			path_matches(lower, arena_printf(&scratch, "**/%s/*/**", folders[i]));
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		aside = aside || path_matches(path_name(lower), names[i]);
+	arena_free(&scratch);
+	return aside;
+}

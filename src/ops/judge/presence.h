@@ -1,0 +1,36 @@
+/*
+ * Whether the source has a commit's change already. Each test gives its evidence in words, or NULL.
+ * None is true of nothing: each needs a change positively found.
+ */
+#ifndef OPS_JUDGE_PRESENCE_H
+#define OPS_JUDGE_PRESENCE_H
+
+#include "ops/judge/unit.h"
+
+/* Its code reverses in place, or a three-way merge changes nothing. */
+const char *presence_proven(struct arena *arena, const struct attempt *attempt);
+
+/* Counted against the base, all that it adds is in and all that it removes is out. */
+const char *presence_counted(struct arena *arena, const struct units *units,
+			     const struct unit *unit);
+
+/* Most of it is in, and none of its code still applies exactly: `reworked`. */
+const char *presence_likely(struct arena *arena, const struct attempt *attempt);
+
+/* It applies, but upstream added the same lines at another place. */
+const char *presence_elsewhere(struct arena *arena, const struct attempt *attempt);
+
+/* Whether it is no changelog, document or test. A patch to those alone is all code. */
+bool part_is_code(const struct attempt *attempt, const struct part *part);
+
+/* Whether each of the part's hunks applies or is merged, or a merge has done without them. */
+bool part_is_settled(const struct part *part);
+
+/* Whether hunks count as merged in a file that is no nearer to the change than the base is. */
+bool part_rests_on_look_alike(const struct part *part);
+
+/* "file:line", or the file alone. */
+const char *part_place(struct arena *arena, const struct part *part,
+		       const struct placement *placement);
+
+#endif

@@ -1,0 +1,30 @@
+/*
+ * How much of a change a file has, by counting instead of by position: a line, or a run of four
+ * tokens, is in if the file has it as many more times than the base as the change adds it. White
+ * space, order and lines of mere punctuation do not count, so a change of only those agrees with
+ * nothing.
+ */
+#ifndef PATCH_AGREEMENT_H
+#define PATCH_AGREEMENT_H
+
+#include "patch/patch.h"
+
+enum grain {
+	GRAIN_LINES,
+	GRAIN_TOKENS
+};
+
+struct agreement {
+	size_t added, added_in;
+	size_t removed, removed_out;
+	size_t novel, novel_in; /* the added pieces that the base has nowhere */
+};
+
+/* Adds to `total`. With no `base`, the hunks' old sides stand in for it. */
+void agreement_measure(struct agreement *total, const struct hunks *hunks, const struct slice *base,
+		       struct slice file, enum grain grain);
+
+/* The share of their lines with words that two texts have in common, in per cent. */
+unsigned texts_similarity(struct slice a, struct slice b);
+
+#endif
