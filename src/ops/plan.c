@@ -19,9 +19,30 @@ static int replace_source(struct source *own, struct arena *arena, const char *a
 	return 0;
 }
 
-static int add_source(struct plan *plan, struct arena *arena, struct source source,
+static int read_series(struct series *out, struct patch_shelf *shelf, const struct source *source,
+		       const char *folder, struct error *err)
+{
+	struct arena *arena = shelf->entries.arena;
+
+	ARRAY_EACH(const struct patch_entry, listed, &source->patches) {
+		struct series *read = map_get(&shelf->entries, listed->name);
+
+		if (!read) {
+			read = ARENA_NEW(arena, struct series);
+			if (series_add_file(read, arena, folder, listed->name, STRIP_GUESS, err))
+				return -1;
+			map_put(&shelf->entries, listed->name, read);
+		}
+		ARRAY_PUSH(arena, out, read->items[0]);
+		ARRAY_LAST(out)->place = listed->place;
+	}
+	return 0;
+}
+
+static int add_source(struct plan *plan, struct patch_shelf *shelf, struct source source,
 		      const struct plan_overrides *overrides, struct error *err)
 {
+	struct arena *arena = shelf->entries.arena;
 	struct plan_source added = { source };
 	bool is_overridden = overrides && !plan->count;
 
@@ -30,19 +51,19 @@ static int add_source(struct plan *plan, struct arena *arena, struct source sour
 		return -1;
 	if (is_overridden && overrides->series
 		    ? series_of_quilt_file(&added.series, arena, overrides->series, err)
-		    : series_of_source(&added.series, arena, &source, plan->folder, err))
+		    : read_series(&added.series, shelf, &source, plan->folder, err))
 		return -1;
 	ARRAY_PUSH(arena, plan, added);
 	return 0;
 }
 
-int plan_of_recipe(struct plan *out, struct arena *arena, const struct feedstock *feedstock,
-		   const struct recipe *recipe, const struct plan_overrides *overrides,
-		   struct error *err)
+int plan_of_variant(struct plan *out, struct patch_shelf *shelf, const struct feedstock *feedstock,
+		    const struct recipe *recipe, const struct plan_overrides *overrides,
+		    struct error *err)
 {
 	*out = (struct plan){ feedstock->folder, feedstock, recipe };
 	ARRAY_EACH(const struct source, source, &recipe->sources)
-		if (add_source(out, arena, *source, overrides, err))
+		if (add_source(out, shelf, *source, overrides, err))
 			return -1;
 	if (!out->count && overrides && (overrides->source || overrides->series))
 		return error_input(err,
@@ -52,9 +73,18 @@ int plan_of_recipe(struct plan *out, struct arena *arena, const struct feedstock
 	return 0;
 }
 
+int plan_of_recipe(struct plan *out, struct arena *arena, const struct feedstock *feedstock,
+		   const struct recipe *recipe, const struct plan_overrides *overrides,
+		   struct error *err)
+{
+	return plan_of_variant(out, &(struct patch_shelf){ { arena } }, feedstock, recipe,
+			       overrides, err);
+}
+
 int plan_of_overrides(struct plan *out, struct arena *arena, const struct plan_overrides *overrides,
 		      struct error *err)
 {
 	*out = (struct plan){ "." };
-	return add_source(out, arena, (struct source){ .folder = "" }, overrides, err);
+	return add_source(out, &(struct patch_shelf){ { arena } }, (struct source){ .folder = "" },
+			  overrides, err);
 }

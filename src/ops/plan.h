@@ -2,6 +2,7 @@
 #ifndef OPS_PLAN_H
 #define OPS_PLAN_H
 
+#include "base/map.h"
 #include "ops/feedstock.h"
 #include "ops/series.h"
 
@@ -28,6 +29,16 @@ struct plan_overrides {
 int plan_of_recipe(struct plan *out, struct arena *arena, const struct feedstock *feedstock,
 		   const struct recipe *recipe, const struct plan_overrides *overrides,
 		   struct error *err);
+
+/* The patch files that are read already: `struct patch_shelf shelf = { { arena } };`. */
+struct patch_shelf {
+	struct map entries;
+};
+
+/* As plan_of_recipe, for variants that share their patches. */
+int plan_of_variant(struct plan *out, struct patch_shelf *shelf, const struct feedstock *feedstock,
+		    const struct recipe *recipe, const struct plan_overrides *overrides,
+		    struct error *err);
 
 /* With no recipe: both overrides must be there. */
 int plan_of_overrides(struct plan *out, struct arena *arena, const struct plan_overrides *overrides,

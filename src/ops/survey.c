@@ -1,0 +1,310 @@
+#include "ops/survey.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "git/history.h"
+#include "ops/source.h"
+#include "tree/layers.h"
+
+struct plans {
+	ARRAY(struct plan);
+};
+
+/* A source as its series leaves it. */
+struct judged {
+	struct judgements judgements;
+	struct tree tree;
+};
+
+struct surveyor {
+	const struct context *context;
+	struct arena *arena;
+	const struct survey_options *options;
+	struct strings wanted; /* by any variant's series */
+	struct map trees, judged, rows;
+	struct repository *upstream;
+};
+
+/* Equal for sources that give the same files. */
+static const char *source_key(struct arena *arena, const struct source *source)
+{
+	struct buffer key = { arena };
+	const char *parts[] = { source->git, source->rev, source->path, source->file_name };
+
+	buffer_printf(&key, "%d\n%s\n%s\n%s", source->no_hoist,
+		      strings_join(arena, &source->urls, " "),
+		      strings_join(arena, &source->include, " "),
+		      strings_join(arena, &source->exclude, " "));
+	for (size_t i = 0; i < COUNT_OF(parts); i++)
+		buffer_printf(&key, "\n%s", parts[i] ? parts[i] : "");
+	ARRAY_EACH(const struct checksum, checksum, &source->checksums)
+		buffer_printf(&key, "\n%s", checksum->hex);
+	return buffer_string(&key);
+}
+
+static int open_tree(struct tree *out, struct surveyor *s, const struct source *source,
+		     const char *folder, struct error *err)
+{
+	const char *key = source_key(s->arena, source);
+	struct tree *tree = map_get(&s->trees, key);
+
+	if (!tree) {
+		tree = ARENA_NEW(s->arena, struct tree);
+		if (source_open(tree, s->context, source, folder, &s->wanted, err))
+			return -1;
+		map_put(&s->trees, key, tree);
+	}
+	*out = *tree;
+	return 0;
+}
+
+static bool same_variant(const struct recipe *a, const struct recipe *b)
+{
+	if (strcmp(a->platform, b->platform) != 0 || a->variant.count != b->variant.count)
+		return false;
+	for (size_t i = 0; i < a->variant.count; i++)
+		if (!slice_equal(slice_of(a->variant.items[i].value),
+				 slice_of(b->variant.items[i].value)))
+			return false;
+	return true;
+}
+
+/* What the source was before the change of version, or NULL. */
+static const struct source *previous_source(const struct surveyor *s, const struct plan *plan,
+					    size_t index)
+{
+	if (!s->options->previous)
+		return NULL;
+	ARRAY_EACH(const struct recipe, old, s->options->previous)
+		if (same_variant(old, plan->recipe) && old->sources.count == plan->count &&
+		    strcmp(source_key(s->arena, &old->sources.items[index]),
+			   source_key(s->arena, &plan->items[index].source)) != 0)
+			return &old->sources.items[index];
+	return NULL;
+}
+
+static int open_base(struct tree *out, struct surveyor *s, const struct plan *plan, size_t index,
+		     struct error *err)
+{
+	const struct source *previous = previous_source(s, plan, index);
+	struct source given;
+
+	*out = (struct tree){ 0 };
+	if (index == 0 && s->options->base)
+		return source_from_argument(&given, s->arena, s->options->base, err)
+			       ? -1
+			       : open_tree(out, s, &given, plan->folder, err);
+	if (!previous || !open_tree(out, s, previous, plan->folder, err))
+		return 0;
+	if (err->status != STATUS_ENVIRONMENT && err->status != STATUS_CHECKSUM)
+		return -1;
+	/* An old tarball that is gone is a reason to bump. Without it there is only less evidence.
+	 */
+	context_notice(s->context, "judging without the old source: %s", err->message);
+	map_put(&s->trees, source_key(s->arena, previous), ARENA_NEW(s->arena, struct tree));
+	return 0;
+}
+
+static int find_history(struct upstream_history *out, struct surveyor *s, const struct plan *plan,
+			struct error *err)
+{
+	const char *tag;
+
+	if (!s->upstream && repository_open(&s->upstream, s->context, s->options->upstream, err))
+		return -1;
+	out->repository = s->upstream;
+	if (s->options->at)
+		return repository_resolve(&out->commit, s->upstream, s->options->at, err);
+	if (!plan->recipe)
+		return error_input(err,
+				   "with no recipe there is no version; say which revision of %s "
+				   "the source is with --at",
+				   repository_name(s->upstream));
+	if (plan->items[0].source.rev)
+		return repository_resolve(&out->commit, s->upstream, plan->items[0].source.rev,
+					  err);
+	if (history_find_version(&tag, &out->commit, s->upstream, plan->recipe->version,
+				 plan->recipe->name, err))
+		return -1;
+	if (!tag)
+		return error_input(err, "%s has no tag for version %s; name the revision with --at",
+				   repository_name(s->upstream), plan->recipe->version);
+	return 0;
+}
+
+/* Where an earlier source lies, seen from this one's folder; NULL if it is not at or below it. */
+static const char *seen_from(struct arena *arena, const struct source *source,
+			     const struct source *earlier)
+{
+	const char *own = path_clean(arena, source->folder),
+		   *other = path_clean(arena, earlier->folder);
+
+	return strcmp(own, other) == 0 ? "" : path_below(other, own);
+}
+
+/* Equal for series that are judged alike. */
+static const char *series_key(struct surveyor *s, const struct plan *plan, size_t index)
+{
+	const struct source *previous = previous_source(s, plan, index);
+	struct buffer key = { s->arena };
+
+	buffer_printf(&key, "%d %s\n%s\n", index == 0, plan->recipe ? plan->recipe->version : "",
+		      previous ? source_key(s->arena, previous) : "");
+	for (size_t i = 0; i <= index; i++) {
+		const struct plan_source *each = &plan->items[i];
+
+		if (!seen_from(s->arena, &plan->items[index].source, &each->source))
+			continue;
+		buffer_printf(&key, "%s\n%s\n", source_key(s->arena, &each->source),
+			      each->source.folder);
+		ARRAY_EACH(const struct series_entry, entry, &each->series)
+			buffer_printf(&key, "%zu %s\n", entry->place.start, entry->name);
+	}
+	return buffer_string(&key);
+}
+
+static int judge_source(const struct judged **out, struct surveyor *s, const struct plan *plan,
+			size_t index, struct error *err)
+{
+	const struct plan_source *own = &plan->items[index];
+	const char *key = series_key(s, plan, index);
+	struct judge_options options = { s->options->fuzz, .builder = own->source.format };
+	struct tree tree;
+
+	*out = map_get(&s->judged, key);
+	if (*out)
+		return 0;
+	if (open_tree(&tree, s, &own->source, plan->folder, err))
+		return -1;
+	/* Its patches see the earlier sources that landed in its folder. */
+	for (size_t i = index; own->series.count && i-- > 0;) {
+		const char *folder = seen_from(s->arena, &own->source, &plan->items[i].source);
+		const struct judged *earlier;
+
+		if (!folder)
+			continue;
+		if (judge_source(&earlier, s, plan, i, err))
+			return -1;
+		tree = tree_of_layers(s->arena, tree, earlier->tree, folder);
+	}
+	if (own->series.count &&
+	    (open_base(&options.base, s, plan, index, err) ||
+	     (index == 0 && s->options->upstream && find_history(&options.history, s, plan, err))))
+		return -1;
+	struct judged *judged = ARENA_NEW(s->arena, struct judged);
+	struct overlay *overlay = overlay_new(s->arena, tree);
+
+	judged->tree = overlay_tree(overlay);
+	map_put(&s->judged, key, judged);
+	*out = judged;
+	return series_judge(&judged->judgements, s->context, &own->series, overlay, &options, err);
+}
+
+static bool outweighs(const struct judgement *next, const struct judgement *reported)
+{
+	if (next->verdict == VERDICT_MERGED || reported->verdict == VERDICT_MERGED)
+		return next->verdict != VERDICT_MERGED ||
+		       (reported->verdict == VERDICT_MERGED && next->waits_for);
+	return next->verdict > reported->verdict ||
+	       (next->verdict == reported->verdict && next->builder_problem &&
+		!reported->builder_problem);
+}
+
+static void record_use(struct surveyor *s, const struct plan *plan, struct survey_use use)
+{
+	const char *key =
+		arena_printf(s->arena, "%zu %s", plan->items[use.source].source.place.start,
+			     use.judgement->entry->name);
+	struct survey_row *row = map_get(&s->rows, key);
+
+	if (!row) {
+		row = ARENA_NEW(s->arena, struct survey_row);
+		*row = (struct survey_row){ use.source, use.judgement };
+		map_put(&s->rows, key, row);
+	}
+	if (outweighs(use.judgement, row->judgement))
+		row->judgement = use.judgement;
+	if (use.recipe)
+		strings_add_once(s->arena, &row->platforms, use.recipe->platform);
+	ARRAY_PUSH(s->arena, &row->uses, use);
+}
+
+static int in_recipe_order(const void *a, const void *b)
+{
+	const struct survey_row *left = a, *right = b;
+	const struct series_entry *first = left->uses.items[0].judgement->entry;
+	const struct series_entry *second = right->uses.items[0].judgement->entry;
+
+	if (first->place.start != second->place.start)
+		return first->place.start < second->place.start ? -1 : 1;
+	return (left->rank > right->rank) - (left->rank < right->rank);
+}
+
+static int survey_plans(struct survey *out, const struct context *context,
+			const struct plans *plans, const struct survey_options *options,
+			struct error *err)
+{
+	struct arena *arena = context->arena;
+	struct surveyor s = {
+		context, arena, options, .trees = { arena }, .judged = { arena }, .rows = { arena }
+	};
+	struct series all = { 0 };
+
+	ARRAY_EACH(const struct plan, plan, plans)
+		ARRAY_EACH(const struct plan_source, source, plan)
+			ARRAY_EACH(const struct series_entry, entry, &source->series)
+				ARRAY_PUSH(arena, &all, *entry);
+	s.wanted = series_wanted_paths(arena, &all);
+	ARRAY_EACH(const struct plan, plan, plans)
+		for (size_t i = 0; i < plan->count; i++) {
+			const struct judged *judged;
+
+			if (!plan->items[i].series.count)
+				continue;
+			if (judge_source(&judged, &s, plan, i, err))
+				return -1;
+			ARRAY_EACH(const struct judgement, judgement, &judged->judgements)
+				record_use(&s, plan,
+					   (struct survey_use){ plan->recipe, i, judgement });
+		}
+	*out = (struct survey){ 0 };
+	ARRAY_EACH(const struct map_entry, entry, &s.rows) {
+		struct survey_row *row = entry->value;
+
+		row->rank = out->count;
+		strings_sort(&row->platforms);
+		ARRAY_PUSH(arena, out, *row);
+	}
+	ARRAY_SORT(out, in_recipe_order);
+	return 0;
+}
+
+int survey_recipes(struct survey *out, const struct context *context,
+		   const struct feedstock *feedstock, const struct recipes *variants,
+		   const struct survey_options *options, struct error *err)
+{
+	struct patch_shelf shelf = { { context->arena } };
+	struct plans plans = { 0 };
+
+	ARRAY_EACH(const struct recipe, recipe, variants) {
+		struct plan plan;
+
+		if (plan_of_variant(&plan, &shelf, feedstock, recipe, &options->overrides, err))
+			return -1;
+		ARRAY_PUSH(context->arena, &plans, plan);
+	}
+	return survey_plans(out, context, &plans, options, err);
+}
+
+int survey_series(struct survey *out, const struct context *context,
+		  const struct survey_options *options, struct error *err)
+{
+	struct plan *plan = ARENA_NEW(context->arena, struct plan);
+
+	if (plan_of_overrides(plan, context->arena, &options->overrides, err))
+		return -1;
+	return survey_plans(out, context, &(struct plans){ plan, 1 }, options, err);
+}
