@@ -17,7 +17,7 @@ PACKAGE_LIBS = $(call lazily,PACKAGE_LIBS,$(PKG_CONFIG) --libs $(PACKAGES))
 DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DFEEDPATCH_VERSION='"$(VERSION)"'
 ALL_CPPFLAGS = -std=c17 -Isrc -I$(BUILD)/generated $(DEFINES) \
 	$(patsubst -I%,-isystem %,$(PACKAGE_CFLAGS)) $(CPPFLAGS)
-ALL_CFLAGS = -pthread $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS)
+ALL_CFLAGS = -pthread -ffunction-sections $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS)
 ALL_LIBS = $(PACKAGE_LIBS) -lm $(LDLIBS)
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
@@ -38,15 +38,16 @@ setup:
 clean:
 	rm -rf $(BUILD)
 
-$(PROGRAM): $(MAIN) $(LIBRARY)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LIBS)
+$(PROGRAM): $(OBJECTS)
+	@echo "$(CC) -o $@"
+	@$(CC) $(ALL_CFLAGS) -Wl,--gc-sections $(LDFLAGS) -o $@ $^ $(ALL_LIBS)
 
 # Appended, not replaced: files of one name in two layers must both stay.
 $(LIBRARY): $(filter-out $(MAIN),$(OBJECTS))
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c | $(SETUP)
+$(BUILD)/%.o: %.c Makefile | $(SETUP)
 	@mkdir -p $(@D)
 	@echo "$(CC) $<"
 	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
