@@ -1,0 +1,374 @@
+/*
+ * A set that fails at one commit can only be mended by an earlier commit that changed lines at or
+ * near that commit's own. Sets are grown that way breadth first, so the first clean one is the
+ * smallest. When there are too many to try, one set is grown in big steps and then thinned.
+ */
+#include "ops/needs.h"
+
+#include <string.h>
+
+#include "base/interrupt.h"
+#include "base/map.h"
+#include "git/history.h"
+#include "git/text.h"
+
+#define EXACT_SEARCH_TRIALS 200
+#define TRIAL_LIMIT 600
+#define NEEDS_LIMIT 30
+
+/* Edits conflict when they touch, but two diffs of one file need not align alike. */
+#define NEARBY_LINES 3
+
+/* Positions in the line of candidates, rising. */
+struct set {
+	ARRAY(size_t);
+};
+
+struct sets {
+	ARRAY(struct set);
+};
+
+/* The result of taking a run of commits; runs that start alike share their steps. */
+struct trial {
+	struct attempt attempt;
+	size_t position;
+	struct map next; /* struct trial, by commit id */
+};
+
+struct search {
+	const struct needs_question *question;
+	struct arena *arena;
+	struct commits line; /* the first parents, ending with the commit itself */
+	struct commits own;  /* what is there already, apart from that line */
+	struct map positions, touchers, suspects;
+	struct trial root;
+	size_t trials;
+	bool is_incomplete;
+};
+
+/* A shallow or partial clone makes the answer less sure, but is no reason to give none. */
+static int tolerate_gap(struct search *search, int rc)
+{
+	if (!rc || !repository_lacks_object(search->question->repository))
+		return rc;
+	search->is_incomplete = true;
+	return 0;
+}
+
+static int list_line(struct commits *out, const struct search *search, const char *path,
+		     struct error *err)
+{
+	struct commit_range range = { search->question->since,
+				      search->question->commit->id,
+				      { &path, path != NULL },
+				      MERGES_ONLY_FIRST_PARENTS,
+				      true };
+
+	return history_range(out, search->question->repository, &range, err);
+}
+
+static struct set set_with(struct arena *arena, const struct set *set, size_t position)
+{
+	struct set grown = { 0 };
+
+	for (size_t i = 0; i < set->count && set->items[i] < position; i++)
+		ARRAY_PUSH(arena, &grown, set->items[i]);
+	ARRAY_PUSH(arena, &grown, position);
+	ARRAY_EACH(const size_t, member, set)
+		if (*member > position)
+			ARRAY_PUSH(arena, &grown, *member);
+	return grown;
+}
+
+/* Gives the first step that conflicts, or NULL. */
+static int try_set(const struct trial **out, struct search *search, const struct set *set,
+		   struct error *err)
+{
+	const struct needs_question *question = search->question;
+	struct trial *trial = &search->root;
+
+	for (size_t i = 0; i < set->count && trial->attempt.state; i++) {
+		const struct commit *commit = search->line.items[set->items[i]];
+		struct trial *next = map_get(&trial->next, commit->id);
+
+		if (!next) {
+			next = ARENA_NEW(search->arena, struct trial);
+			*next = (struct trial){ .position = set->items[i],
+						.next = { search->arena } };
+			search->trials++;
+			if (interrupt_check(err) ||
+			    tolerate_gap(search, question->take(&next->attempt, question->self,
+								trial->attempt.state, commit, err)))
+				return -1;
+			map_put(&trial->next, commit->id, next);
+		}
+		trial = next;
+	}
+	*out = trial->attempt.state ? NULL : trial;
+	return 0;
+}
+
+/* Lines of a file, from 0; `end` is past the last. */
+struct span {
+	size_t start, end;
+};
+
+struct spans {
+	ARRAY(struct span);
+};
+
+static struct span hunk_span(const struct hunk *hunk, enum line_role side)
+{
+	size_t start = side == LINE_ADDED ? hunk->new_start : hunk->old_start;
+	struct span span = { start, start };
+
+	ARRAY_EACH(const struct hunk_line, line, &hunk->lines)
+		span.end += line->role == side;
+	return span;
+}
+
+/* A file that is new, gone or binary changes as a whole, and has no hunks. */
+static int read_hunks(struct hunks *out, const struct search *search, const struct commit *commit,
+		      const char *path, struct error *err)
+{
+	struct repository *repository = search->question->repository;
+	struct file before = { 0 }, after;
+
+	*out = (struct hunks){ 0 };
+	if (commit_read_file(&after, repository, commit->id, path, err) ||
+	    (commit->parents.count &&
+	     commit_read_file(&before, repository, commit->parents.items[0], path, err)))
+		return -1;
+	if (!file_kind_is_plain(before.kind) || !file_kind_is_plain(after.kind) ||
+	    content_is_binary(before.content) || content_is_binary(after.content))
+		return 0;
+	return diff_hunks(out, search->arena, before.content, after.content, 0, err);
+}
+
+/* Moves a span to where it was before the hunks, and says whether any of them is near it. */
+static bool trace_back(struct span *span, const struct hunks *hunks)
+{
+	struct span traced = *span;
+	bool is_near = false;
+
+	ARRAY_EACH(const struct hunk, hunk, hunks) {
+		struct span old = hunk_span(hunk, LINE_REMOVED), new = hunk_span(hunk, LINE_ADDED);
+
+		is_near |= new.start <= span->end + NEARBY_LINES &&
+			   span->start <= new.end + NEARBY_LINES;
+		if (span->start >= new.start)
+			traced.start = span->start >= new.end ? old.end + span->start - new.end
+							      : old.start;
+		if (span->end >= new.start)
+			traced.end = old.end + (span->end > new.end ? span->end - new.end : 0);
+	}
+	*span = traced;
+	return is_near;
+}
+
+static int find_touchers(const struct commits **out, struct search *search, const char *path,
+			 struct error *err)
+{
+	struct commits *touchers = map_get(&search->touchers, path);
+
+	if (!touchers) {
+		touchers = ARENA_NEW(search->arena, struct commits);
+		if (list_line(touchers, search, path, err))
+			return -1;
+		map_put(&search->touchers, path, touchers);
+	}
+	*out = touchers;
+	return 0;
+}
+
+static bool was_taken(const struct search *search, const struct commit *commit)
+{
+	struct standing standing = commits_standing(search->arena, &search->own, commit, false);
+
+	return standing.carrier && !standing.reverter;
+}
+
+/* The commits before `position` that changed the lines that it changes in `path`, newest first. */
+static int trace_suspects(struct set *out, struct search *search, size_t position, const char *path,
+			  struct error *err)
+{
+	const struct commits *touchers;
+	struct spans spans = { 0 };
+	struct hunks hunks;
+
+	if (find_touchers(&touchers, search, path, err) ||
+	    read_hunks(&hunks, search, search->line.items[position], path, err))
+		return -1;
+	ARRAY_EACH(const struct hunk, hunk, &hunks)
+		ARRAY_PUSH(search->arena, &spans, hunk_span(hunk, LINE_REMOVED));
+	for (size_t i = touchers->count; i--;) {
+		const struct commit *const *slot =
+			map_get(&search->positions, touchers->items[i]->id);
+		size_t earlier = (size_t)(slot - search->line.items);
+
+		if (earlier >= position)
+			continue;
+		if (spans.count && read_hunks(&hunks, search, *slot, path, err))
+			return -1;
+		bool is_near = !spans.count || !hunks.count;
+		ARRAY_EACH(struct span, span, &spans)
+			is_near |= trace_back(span, &hunks);
+		if (is_near && !was_taken(search, *slot))
+			ARRAY_PUSH(search->arena, out, earlier);
+	}
+	return 0;
+}
+
+/* Those for each conflicting path that the set lacks; at most `limit` a path. */
+static int find_suspects(struct set *out, struct search *search, const struct trial *failure,
+			 const struct set *set, size_t limit, struct error *err)
+{
+	*out = (struct set){ 0 };
+	ARRAY_EACH(const char *const, path, &failure->attempt.conflicts) {
+		const char *key = arena_printf(search->arena, "%zu %s", failure->position, *path);
+		struct set *suspects = map_get(&search->suspects, key);
+		size_t before = out->count;
+
+		if (!suspects) {
+			suspects = ARENA_NEW(search->arena, struct set);
+			map_put(&search->suspects, key, suspects);
+			if (tolerate_gap(search, trace_suspects(suspects, search, failure->position,
+								*path, err)))
+				return -1;
+		}
+		for (size_t i = 0; i < suspects->count && out->count - before < limit; i++) {
+			bool is_member = false;
+
+			ARRAY_EACH(const size_t, member, set)
+				is_member |= *member == suspects->items[i];
+			if (!is_member)
+				ARRAY_PUSH(search->arena, out, suspects->items[i]);
+		}
+	}
+	return 0;
+}
+
+/* Each search starts with the commit alone in `set`, and leaves its answer there. */
+static int search_exactly(enum needs_outcome *out, struct set *set, struct search *search,
+			  struct error *err)
+{
+	struct map seen = { search->arena };
+	struct sets queue = { 0 };
+	const struct trial *failure;
+	struct set suspects;
+
+	*out = NEEDS_UNKNOWN;
+	ARRAY_PUSH(search->arena, &queue, *set);
+	for (size_t i = 0; i < queue.count; i++) {
+		struct set tried = queue.items[i];
+
+		if (MAX(search->trials, i) > EXACT_SEARCH_TRIALS)
+			return 0;
+		if (try_set(&failure, search, &tried, err))
+			return -1;
+		if (!failure) {
+			*set = tried;
+			*out = NEEDS_SMALLEST;
+			return 0;
+		}
+		if (find_suspects(&suspects, search, failure, &tried, SIZE_MAX, err))
+			return -1;
+		ARRAY_EACH(const size_t, suspect, &suspects) {
+			struct set grown = set_with(search->arena, &tried, *suspect);
+			struct map_entry *entry =
+				map_insert(&seen, (struct slice){ (const char *)grown.items,
+								  grown.count * sizeof(size_t) });
+
+			if (!entry->value)
+				ARRAY_PUSH(search->arena, &queue, grown);
+			entry->value = grown.items;
+		}
+	}
+	*out = NEEDS_NONE_HELP;
+	return 0;
+}
+
+/* Newest first, since a commit is needed only by later ones. */
+static int thin(struct set *set, struct search *search, struct error *err)
+{
+	const struct trial *failure;
+
+	for (size_t left_out = set->count - 1; left_out--;) {
+		struct set smaller = { 0 };
+
+		for (size_t i = 0; i < set->count; i++)
+			if (i != left_out)
+				ARRAY_PUSH(search->arena, &smaller, set->items[i]);
+		if (try_set(&failure, search, &smaller, err))
+			return -1;
+		if (!failure)
+			*set = smaller;
+	}
+	return 0;
+}
+
+static int search_greedily(enum needs_outcome *out, struct set *set, struct search *search,
+			   struct error *err)
+{
+	const struct trial *failure;
+	struct set suspects;
+
+	while (search->trials < TRIAL_LIMIT && set->count <= NEEDS_LIMIT) {
+		if (try_set(&failure, search, set, err))
+			return -1;
+		if (!failure) {
+			*out = NEEDS_SUFFICIENT;
+			return thin(set, search, err);
+		}
+		if (find_suspects(&suspects, search, failure, set, 1, err))
+			return -1;
+		if (!suspects.count)
+			break;
+		ARRAY_EACH(const size_t, suspect, &suspects)
+			*set = set_with(search->arena, set, *suspect);
+	}
+	return 0;
+}
+
+int needs_find(struct needs *out, struct arena *arena, const struct needs_question *question,
+	       struct error *err)
+{
+	struct search search = { question,
+				 arena,
+				 .positions = { arena },
+				 .touchers = { arena },
+				 .suspects = { arena },
+				 .root = { { question->start }, .next = { arena } } };
+	struct set set = { 0 };
+
+	*out = (struct needs){ NEEDS_NONE_HELP };
+	if (list_line(&search.line, &search, NULL, err) ||
+	    history_range(&search.own, question->repository,
+			  &(struct commit_range){ question->commit->id, question->since,
+						  .merges = MERGES_INCLUDED,
+						  .may_be_cut_off = true },
+			  err))
+		return -1;
+	if (!search.line.count)
+		return 0;
+	ARRAY_EACH(const struct commit *, slot, &search.line)
+		map_put(&search.positions, (*slot)->id, slot);
+	ARRAY_PUSH(arena, &set, search.line.count - 1);
+	if (search_exactly(&out->outcome, &set, &search, err) ||
+	    (out->outcome == NEEDS_UNKNOWN && search_greedily(&out->outcome, &set, &search, err)))
+		return -1;
+	if (out->outcome == NEEDS_NONE_HELP && search.is_incomplete)
+		out->outcome = NEEDS_UNKNOWN;
+	if (out->outcome == NEEDS_SMALLEST || out->outcome == NEEDS_SUFFICIENT)
+		for (size_t i = 0; i + 1 < set.count; i++)
+			ARRAY_PUSH(arena, &out->commits, search.line.items[set.items[i]]);
+	return 0;
+}
+
+const char *needs_explain(enum needs_outcome outcome)
+{
+	if (outcome == NEEDS_UNKNOWN)
+		return "no earlier commits that make it clean were found within the search's "
+		       "limits";
+	return "no earlier commits that changed those lines make it clean";
+}
