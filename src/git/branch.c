@@ -4,7 +4,7 @@
 
 #include "base/interrupt.h"
 #include "base/path.h"
-#include "git/branch_checkout.h"
+#include "git/work_tree.h"
 
 static const char *reference_name(struct arena *arena, const char *branch)
 {
@@ -117,16 +117,16 @@ int branch_list(struct strings *out, struct repository *repository, const char *
 	return 0;
 }
 
-static int find_checkout(struct checkout *out, struct repository *repository,
+static int find_checkout(struct work_tree *out, struct repository *repository,
 			 const struct branch *branch, struct error *err)
 {
-	return checkout_find(out, repository, reference_name(repository->arena, branch->name), err);
+	return work_tree_find(out, repository, reference_name(repository->arena, branch->name), err);
 }
 
 int branch_work_tree(const char **out, struct repository *repository, const struct branch *branch,
 		     struct error *err)
 {
-	struct checkout checkout;
+	struct work_tree checkout;
 
 	if (find_checkout(&checkout, repository, branch, err))
 		return -1;
@@ -134,19 +134,19 @@ int branch_work_tree(const char **out, struct repository *repository, const stru
 	return 0;
 }
 
-static int prepare_checkout(struct checkout *out, struct repository *repository,
+static int prepare_checkout(struct work_tree *out, struct repository *repository,
 			    const struct branch *branch, const char *commit, struct error *err)
 {
 	if (find_checkout(out, repository, branch, err))
 		return -1;
-	return out->folder ? checkout_prepare(out, branch->exists ? branch->tip : NULL, commit, err)
+	return out->folder ? work_tree_prepare(out, branch->exists ? branch->tip : NULL, commit, err)
 			   : 0;
 }
 
 int branch_check_move(struct repository *repository, const struct branch *branch,
 		      const char *commit, struct error *err)
 {
-	struct checkout checkout;
+	struct work_tree checkout;
 
 	return prepare_checkout(&checkout, repository, branch, commit, err);
 }
@@ -164,20 +164,20 @@ static bool is_where_it_was(struct repository *repository, const struct branch *
 static int move_locked(git_transaction *transaction, struct repository *repository,
 		       const struct branch *branch, const char *commit, struct error *err)
 {
-	struct checkout checkout;
+	struct work_tree checkout;
 
 	if (!is_where_it_was(repository, branch))
 		return error_set(err, STATUS_ENVIRONMENT, "%s: %s was moved meanwhile; try again",
 				 repository->name, branch->name);
 	if (prepare_checkout(&checkout, repository, branch, commit, err) ||
-	    (checkout.folder && checkout_advance(&checkout, err)))
+	    (checkout.folder && work_tree_advance(&checkout, err)))
 		return -1;
 	if (!git_transaction_commit(transaction))
 		return 0;
 	libgit2_record_error(err, STATUS_ENVIRONMENT, "%s: cannot move %s", repository->name,
 			     branch->name);
 	if (checkout.folder)
-		checkout_undo(&checkout, err);
+		work_tree_undo(&checkout, err);
 	return -1;
 }
 

@@ -26,6 +26,7 @@ struct merger {
 	struct side branch, commit;
 	struct placed_entries base_files, branch_files, commit_files;
 	struct placed_entries lost; /* files that the commit changes and the branch lacks */
+	struct entry_changes settled; /* edits of files that the branch has left alone */
 	struct conflicts conflicts;
 };
 
@@ -136,6 +137,10 @@ static int add_change(struct merger *merger, const struct entry_change *change, 
 						  moved));
 		return 0;
 	}
+	if (change->before.mode && change->after.mode && entry_equal(ours, change->before)) {
+		ARRAY_PUSH(arena, &merger->settled, *change);
+		return 0;
+	}
 	if (change->after.mode && add_obstacles(merger, path, ours, err))
 		return -1;
 	if (ours.mode == GIT_FILEMODE_TREE)
@@ -225,6 +230,8 @@ static int graft(git_oid *out, struct merger *merger, git_index *index, const gi
 		return libgit2_error(err, STATUS_INPUT, "%s: cannot make a tree", repository->name);
 	if (entries_compare(&changes, repository, git_tree_id(ours), &merged, err))
 		return -1;
+	ARRAY_EACH(const struct entry_change, change, &merger->settled)
+		ARRAY_PUSH(merger->arena, &changes, *change);
 	return narrow_graft(out, repository, &merger->branch.tree, &changes, err);
 }
 
@@ -267,6 +274,8 @@ static int merge_sides(git_oid *out, struct merger *merger, struct error *err)
 			return -1;
 	if (check_stranded_files(merger, err))
 		return -1;
+	if (!merger->base_files.count)
+		return narrow_graft(out, merger->repository, &merger->branch.tree, &merger->settled, err);
 	if (merger->lost.count &&
 	    (compare_side(merger, &merger->branch, err) ||
 	     narrow_rename_targets(&merger->branch_files, merger->repository,

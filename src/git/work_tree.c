@@ -1,4 +1,4 @@
-#include "git/branch_checkout.h"
+#include "git/work_tree.h"
 
 #include <string.h>
 
@@ -21,7 +21,7 @@ static void release_handle(void *handle)
 }
 
 /* Our own handle may have read the index already, which is most of the cost of a pick. */
-static int open_work_tree(struct checkout *out, const char *folder, const char *reference,
+static int open_work_tree(struct work_tree *out, const char *folder, const char *reference,
 			  struct error *err)
 {
 	struct arena *arena = out->repository->arena;
@@ -40,7 +40,7 @@ static int open_work_tree(struct checkout *out, const char *folder, const char *
 
 /* `folder` holds one work tree's HEAD. During a rebase HEAD is detached, but the branch is in use.
  */
-static int inspect(struct checkout *out, const char *folder, const char *reference,
+static int inspect(struct work_tree *out, const char *folder, const char *reference,
 		   struct error *err)
 {
 	struct arena *arena = out->repository->arena;
@@ -57,7 +57,7 @@ static int inspect(struct checkout *out, const char *folder, const char *referen
 	return 0;
 }
 
-int checkout_find(struct checkout *out, struct repository *repository, const char *reference,
+int work_tree_find(struct work_tree *out, struct repository *repository, const char *reference,
 		  struct error *err)
 {
 	struct arena *arena = repository->arena;
@@ -66,7 +66,7 @@ int checkout_find(struct checkout *out, struct repository *repository, const cha
 	struct strings names = { 0 };
 	struct fs_info info;
 
-	*out = (struct checkout){ repository };
+	*out = (struct work_tree){ repository };
 	if (inspect(out, common, reference, err) || fs_stat(&info, linked, FS_FOLLOW, err) ||
 	    (info.kind == FILE_FOLDER && fs_list(&names, arena, linked, err)))
 		return -1;
@@ -76,12 +76,12 @@ int checkout_find(struct checkout *out, struct repository *repository, const cha
 	return 0;
 }
 
-static git_strarray path_list(const struct checkout *checkout)
+static git_strarray path_list(const struct work_tree *checkout)
 {
 	return (git_strarray){ (char **)checkout->paths.items, checkout->paths.count };
 }
 
-static int in_the_way(const struct checkout *checkout, const char *path, struct error *err)
+static int in_the_way(const struct work_tree *checkout, const char *path, struct error *err)
 {
 	return error_input(err,
 			   "%s has uncommitted work that the pick would overwrite; commit it or "
@@ -90,7 +90,7 @@ static int in_the_way(const struct checkout *checkout, const char *path, struct 
 }
 
 /* Git does not look at a file with these flags, so its status would hide an edit. */
-static int check_index(const struct checkout *checkout, struct error *err)
+static int check_index(const struct work_tree *checkout, struct error *err)
 {
 	const char *lock = path_join(checkout->repository->arena,
 				     git_repository_path(checkout->handle), "index.lock");
@@ -124,7 +124,7 @@ static int check_index(const struct checkout *checkout, struct error *err)
 	return rc;
 }
 
-static int check_status(const struct checkout *checkout, struct error *err)
+static int check_status(const struct work_tree *checkout, struct error *err)
 {
 	git_status_options options = GIT_STATUS_OPTIONS_INIT;
 	git_status_list *list;
@@ -149,7 +149,7 @@ static int check_status(const struct checkout *checkout, struct error *err)
 }
 
 /* A file or link that is not the branch's may stand where a new file needs a folder. */
-static int check_folders(const struct checkout *checkout, const char *path, struct error *err)
+static int check_folders(const struct work_tree *checkout, const char *path, struct error *err)
 {
 	struct arena *arena = checkout->repository->arena;
 	struct fs_info info;
@@ -169,7 +169,7 @@ static int check_folders(const struct checkout *checkout, const char *path, stru
 	return 0;
 }
 
-int checkout_prepare(struct checkout *checkout, const char *from, const char *to, struct error *err)
+int work_tree_prepare(struct work_tree *checkout, const char *from, const char *to, struct error *err)
 {
 	struct repository *repository = checkout->repository;
 	struct entry_changes changes;
@@ -200,7 +200,7 @@ int checkout_prepare(struct checkout *checkout, const char *from, const char *to
 }
 
 /* Gives libgit2's code. */
-static int switch_trees(const struct checkout *checkout, const git_oid *from, const git_oid *to,
+static int switch_trees(const struct work_tree *checkout, const git_oid *from, const git_oid *to,
 			unsigned strategy)
 {
 	git_checkout_options options = GIT_CHECKOUT_OPTIONS_INIT;
@@ -223,7 +223,7 @@ static int switch_trees(const struct checkout *checkout, const git_oid *from, co
 	return code;
 }
 
-int checkout_advance(const struct checkout *checkout, struct error *err)
+int work_tree_advance(const struct work_tree *checkout, struct error *err)
 {
 	int code = switch_trees(checkout, &checkout->old_tree, &checkout->new_tree,
 				GIT_CHECKOUT_SAFE | GIT_CHECKOUT_DONT_OVERWRITE_IGNORED);
@@ -234,12 +234,12 @@ int checkout_advance(const struct checkout *checkout, struct error *err)
 			     checkout->folder);
 	/* A conflict is found before anything is written, and is someone's new work. */
 	if (code != GIT_ECONFLICT)
-		checkout_undo(checkout, err);
+		work_tree_undo(checkout, err);
 	return -1;
 }
 
-/* Force is safe: checkout_prepare found nothing uncommitted at these paths. */
-void checkout_undo(const struct checkout *checkout, struct error *err)
+/* Force is safe: work_tree_prepare found nothing uncommitted at these paths. */
+void work_tree_undo(const struct work_tree *checkout, struct error *err)
 {
 	if (switch_trees(checkout, &checkout->new_tree, &checkout->old_tree, GIT_CHECKOUT_FORCE))
 		error_record(
