@@ -13,16 +13,13 @@ struct feedstock {
 	enum recipe_format format;
 	struct slice bytes; /* as on disk */
 	struct slice text;  /* decoded; a copy with other text renders an edit before it is made */
+	bool keep_repeats;  /* list a source again where rattler-build would fetch it only once */
 };
 
 /* What --platform and -m said. */
 struct variant_choice {
 	const char *platform; /* or NULL */
 	struct strings files;
-};
-
-struct recipes {
-	ARRAY(struct recipe);
 };
 
 /* `path` is a feedstock, a recipe folder or a recipe file. */
@@ -41,5 +38,22 @@ int feedstock_render(struct recipe *out, const struct context *context,
 int feedstock_render_all(struct recipes *out, const struct context *context,
 			 const struct feedstock *feedstock, const struct variant_choice *choice,
 			 struct error *err);
+
+/* Every platform that the recipe tells apart and can be read for, whatever .ci_support holds. */
+int feedstock_render_platforms(struct recipes *out, const struct context *context,
+			       const struct feedstock *feedstock, struct error *err);
+
+/* For the very variant of `like`, which may be a rendering of the recipe before an edit. */
+int feedstock_render_like(struct recipe *out, const struct context *context,
+			  const struct feedstock *feedstock, const struct recipe *like,
+			  struct error *err);
+
+/*
+ * The build script of the variant that feedstock_render gives. `known` holds what only the build
+ * knows, such as PREFIX and PYTHON. Fails only if the script itself cannot be known.
+ */
+int feedstock_script(struct build_script *out, const struct context *context,
+		     const struct feedstock *feedstock, const struct variant_choice *choice,
+		     const struct variables *known, struct error *err);
 
 #endif

@@ -15,6 +15,28 @@ struct place {
 	size_t start, end, line;
 };
 
+/* A literal of the recipe that a value was computed from. */
+struct literal {
+	struct place place;   /* inside its quotes */
+	const char *variable; /* the first name that was set to just this literal; or NULL */
+	bool is_number;	      /* a Jinja number, which other text can replace only in quotes */
+};
+
+struct literals {
+	ARRAY(struct literal);
+};
+
+/* A rendered value, and the literals behind it. */
+struct field {
+	const char *text;
+	size_t line;
+	struct literals origins;
+};
+
+struct fields {
+	ARRAY(struct field);
+};
+
 struct checksum {
 	enum hash_kind kind;
 	const char *hex;    /* as written */
@@ -56,6 +78,7 @@ struct source {
 	bool no_hoist;
 
 	const char *git, *rev, *expected_commit;
+	struct literals rev_origins;
 	bool no_submodules;
 
 	const char *path;
@@ -82,7 +105,40 @@ struct recipe {
 	const char *build_number; /* NULL if it cannot be known */
 	bool skipped;		  /* `build.skip` holds for this variant */
 	struct sources sources;
-	struct variables variant; /* each key's first value */
+	struct variables variant; /* each key's first value, or the one that was rendered */
+
+	struct field version_field;
+	struct fields build_numbers;	/* the recipe's, then those of its outputs */
+	const struct variant *settings; /* to render another text alike: see recipe/variant.h */
 };
+
+struct recipes {
+	ARRAY(struct recipe);
+};
+
+/* What the recipe says of its build script. With no `content` and no `file`, the default runs. */
+struct build_script {
+	const char *content; /* the lines of `build.script` */
+	const char *file;    /* from the recipe's folder; in recipe.yaml it may lack an ending */
+	const char *interpreter; /* or NULL */
+	struct variables env;	 /* `script.env`, and NAME=VALUE of `script_env` */
+	struct strings passed;	 /* names to pass on from the caller's environment */
+	const char *string;	 /* `build.string`; NULL if it is absent or cannot be known */
+};
+
+/* Whether the two fetch the same files to the same place, whatever their patches. */
+bool source_fetches_same(const struct source *a, const struct source *b);
+
+/* Whether they also list the same patch files. */
+bool source_equal(const struct source *a, const struct source *b);
+
+/* Whether the two have the same version, and equal sources. */
+bool recipe_builds_same(const struct recipe *a, const struct recipe *b);
+
+/* The value of one kind of checksum, or NULL. */
+const char *checksums_find(const struct checksums *checksums, enum hash_kind kind);
+
+/* "meta.yaml" or "recipe.yaml". */
+const char *recipe_format_name(enum recipe_format format);
 
 #endif

@@ -1,0 +1,394 @@
+#include "ops/feedstock.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "recipe/limits.h"
+#include "recipe/platform.h"
+#include "recipe/render.h"
+
+#define CI_SUPPORT ".ci_support"
+
+struct variant_file {
+	const char *path;
+	struct slice text;
+};
+
+struct variant_files {
+	ARRAY(struct variant_file);
+};
+
+static enum file_kind kind_at(const char *path)
+{
+	struct fs_info info;
+	struct error ignored;
+
+	return fs_stat(&info, path, FS_FOLLOW, &ignored) ? FILE_ABSENT : info.kind;
+}
+
+/* conda-forge.yml says which file counts while a feedstock holds both. */
+static bool prefers_v1(struct arena *arena, const char *folder)
+{
+	struct slice line, text;
+	struct error ignored;
+
+	if (fs_read_text(&text, arena, path_join(arena, folder, "../conda-forge.yml"),
+			 RECIPE_SIZE_LIMIT, &ignored))
+		return false;
+	while (slice_next_line(&line, &text))
+		if (slice_starts(line, "conda_build_tool:"))
+			return slice_contains(line, "rattler-build");
+	return false;
+}
+
+static const char *recipe_in(struct arena *arena, const char *folder)
+{
+	const char *meta = path_join(arena, folder, recipe_format_name(RECIPE_META_YAML));
+	const char *v1 = path_join(arena, folder, recipe_format_name(RECIPE_V1));
+
+	if (kind_at(meta) == FILE_ABSENT)
+		return kind_at(v1) == FILE_ABSENT ? NULL : v1;
+	return kind_at(v1) != FILE_ABSENT && prefers_v1(arena, folder) ? v1 : meta;
+}
+
+static int find_recipe(const char **out, struct arena *arena, const char *path, struct error *err)
+{
+	static const char *const folders[] = { "recipe", "conda.recipe", "conda-recipe" };
+	struct fs_info info;
+
+	if (fs_stat(&info, path, FS_FOLLOW, err))
+		return -1;
+	if (info.kind == FILE_ABSENT)
+		return error_input(err,
+				   "%s does not exist; name a feedstock, a recipe folder or a "
+				   "recipe",
+				   path);
+	*out = info.kind == FILE_FOLDER ? recipe_in(arena, path) : path;
+	for (size_t i = 0; i < COUNT_OF(folders) && !*out; i++)
+		*out = recipe_in(arena, path_join(arena, path, folders[i]));
+	if (!*out)
+		return error_input(err,
+				   "no meta.yaml or recipe.yaml in %s or its recipe folder; "
+				   "name a feedstock, a recipe folder or a recipe",
+				   path);
+	return 0;
+}
+
+static const char *find_root(struct arena *arena, const char *folder)
+{
+	const char *name = path_name(folder);
+	const char *above = strcmp(name, "recipe") == 0 ? path_parent(arena, folder)
+							: path_join(arena, folder, "..");
+	const char *resolved;
+	struct error ignored;
+
+	if (kind_at(path_join(arena, folder, CI_SUPPORT)) == FILE_FOLDER)
+		return folder;
+	/* Only a folder called `recipe` is a feedstock's; another may just lie beside one. */
+	if (fs_resolve(&resolved, arena, folder, &ignored) ||
+	    (strcmp(name, "recipe") != 0 && strcmp(path_name(resolved), "recipe") != 0))
+		return folder;
+	return kind_at(path_join(arena, above, CI_SUPPORT)) == FILE_FOLDER ? above : folder;
+}
+
+int feedstock_open(struct feedstock *out, const struct context *context, const char *path,
+		   struct error *err)
+{
+	struct arena *arena = context->arena;
+
+	*out = (struct feedstock){ 0 };
+	if (find_recipe(&out->file, arena, path, err) ||
+	    fs_read(&out->bytes, arena, out->file, RECIPE_SIZE_LIMIT, err))
+		return -1;
+	if (text_decode(&out->text, arena, out->bytes, err))
+		return error_wrap(err, "%s", out->file);
+	if (slice_find_byte(out->text, '\0') != SLICE_NOT_FOUND)
+		return error_input(err,
+				   "%s has NUL bytes, as UTF-16 or a binary file has; save it "
+				   "as UTF-8",
+				   out->file);
+	if (slice_contains(out->text, "\r") && !slice_contains(out->text, "\n"))
+		return error_input(err, "%s ends its lines with CR alone; save it with LF or CRLF",
+				   out->file);
+	struct slice name = slice_of(path_name(out->file));
+	bool v1 = slice_is(name, "recipe.yaml") ||
+		  (!slice_is(name, "meta.yaml") && slice_contains(out->text, "${{"));
+
+	out->format = v1 ? RECIPE_V1 : RECIPE_META_YAML;
+	out->folder = path_parent(arena, out->file);
+	out->root = find_root(arena, out->folder);
+	return 0;
+}
+
+static int add_file(struct variant_files *files, struct arena *arena, const char *path,
+		    struct error *err)
+{
+	struct variant_file file = { path };
+
+	if (fs_read_text(&file.text, arena, path, RECIPE_SIZE_LIMIT, err))
+		return -1;
+	ARRAY_PUSH(arena, files, file);
+	return 0;
+}
+
+/* The recipe's own variant file, and then those of `paths`, which may be NULL. */
+static int read_files(struct variant_files *out, struct arena *arena,
+		      const struct feedstock *feedstock, const struct strings *paths,
+		      struct error *err)
+{
+	const char *own = path_join(arena, feedstock->folder, "variants.yaml");
+
+	*out = (struct variant_files){ 0 };
+	if (feedstock->format != RECIPE_V1 || kind_at(own) == FILE_ABSENT)
+		own = path_join(arena, feedstock->folder, "conda_build_config.yaml");
+	if (kind_at(own) != FILE_ABSENT && add_file(out, arena, own, err))
+		return -1;
+	for (size_t i = 0; paths && i < paths->count; i++)
+		if (add_file(out, arena, paths->items[i], err))
+			return -1;
+	return 0;
+}
+
+static const char *environment_variable(const char *name)
+{
+	return getenv(name);
+}
+
+static int make_variant(struct variant **out, struct arena *arena, enum recipe_format format,
+			const char *platform, const struct variant_files *files, struct error *err)
+{
+	if (platform_check(arena, platform, err))
+		return -1;
+	*out = ARENA_NEW(arena, struct variant);
+	**out = variant_of_platform(arena, format, platform);
+	(*out)->environment = environment_variable;
+	ARRAY_EACH(const struct variant_file, file, files)
+		if (variant_add_file(*out, arena, file->path, file->text, err))
+			return -1;
+	return 0;
+}
+
+/* The platform that the last `count` files are for, by their key or else their name; or NULL. */
+static int platform_of_files(const char **out, struct arena *arena, enum recipe_format format,
+			     const struct variant_files *files, size_t count, struct error *err)
+{
+	*out = NULL;
+	for (size_t i = files->count; i > files->count - count && !*out; i--) {
+		const struct variant_file *file = &files->items[i - 1];
+		const char *named = path_ends(path_parent(arena, file->path), CI_SUPPORT)
+					    ? platform_of_file_name(path_name(file->path))
+					    : NULL;
+		struct variant alone = { format, named ? named : platform_native() };
+
+		if (variant_add_file(&alone, arena, file->path, file->text, err))
+			return -1;
+		const struct setting *target = variant_find(&alone, SLICE("target_platform"));
+
+		*out = target && strcmp(target->items[0].text, "noarch") != 0
+			       ? target->items[0].text
+			       : named;
+		if (*out && platform_check(arena, *out, err))
+			return error_wrap(err, "%s", file->path);
+	}
+	return 0;
+}
+
+/* The files of a choice, and its platform: NULL if neither it nor they name one. */
+static int read_choice(struct variant_files *files, const char **platform, struct arena *arena,
+		       const struct feedstock *feedstock, const struct variant_choice *choice,
+		       struct error *err)
+{
+	*platform = choice ? choice->platform : NULL;
+	if (read_files(files, arena, feedstock, choice ? &choice->files : NULL, err))
+		return -1;
+	if (*platform)
+		return platform_check(arena, *platform, err);
+	return platform_of_files(platform, arena, feedstock->format, files,
+				 choice ? choice->files.count : 0, err);
+}
+
+static struct render_request request_for(const struct feedstock *feedstock,
+					 const struct variant *variant)
+{
+	return (struct render_request){ feedstock->file, feedstock->text, variant,
+					feedstock->keep_repeats };
+}
+
+static int request_one(struct render_request *out, struct arena *arena,
+		       const struct feedstock *feedstock, const struct variant_choice *choice,
+		       struct error *err)
+{
+	struct variant_files files;
+	struct variant *variant;
+	const char *platform;
+
+	if (read_choice(&files, &platform, arena, feedstock, choice, err) ||
+	    make_variant(&variant, arena, feedstock->format,
+			 platform ? platform : platform_native(), &files, err))
+		return -1;
+	*out = request_for(feedstock, variant);
+	return 0;
+}
+
+int feedstock_render(struct recipe *out, const struct context *context,
+		     const struct feedstock *feedstock, const struct variant_choice *choice,
+		     struct error *err)
+{
+	struct render_request request;
+
+	if (request_one(&request, context->arena, feedstock, choice, err))
+		return -1;
+	return recipe_render(out, context->arena, &request, err);
+}
+
+int feedstock_render_like(struct recipe *out, const struct context *context,
+			  const struct feedstock *feedstock, const struct recipe *like,
+			  struct error *err)
+{
+	struct render_request request = request_for(feedstock, like->settings);
+
+	return recipe_render(out, context->arena, &request, err);
+}
+
+int feedstock_script(struct build_script *out, const struct context *context,
+		     const struct feedstock *feedstock, const struct variant_choice *choice,
+		     const struct variables *known, struct error *err)
+{
+	struct render_request request;
+
+	if (request_one(&request, context->arena, feedstock, choice, err))
+		return -1;
+	return recipe_script(out, context->arena, &request, known, err);
+}
+
+static int render_platform(struct recipes *out, struct arena *arena,
+			   const struct feedstock *feedstock, const char *platform,
+			   const struct variant_files *files, bool is_tentative, struct error *err)
+{
+	struct variant *variant;
+
+	if (make_variant(&variant, arena, feedstock->format, platform, files, err))
+		return -1;
+	struct render_request request = request_for(feedstock, variant);
+
+	request.is_tentative = is_tentative;
+	return recipe_render_each(out, arena, &request, err);
+}
+
+static bool is_named(const struct platform *platform, struct slice text)
+{
+	return slice_contains(text, platform->sign) || slice_contains(text, platform->name);
+}
+
+/* Whether two renderings list the very same entries: a name may be written more than once. */
+static bool lists_same(const struct recipe *a, const struct recipe *b)
+{
+	if (!recipe_builds_same(a, b))
+		return false;
+	for (size_t i = 0; i < a->sources.count; i++)
+		for (size_t j = 0; j < a->sources.items[i].patches.count; j++)
+			if (a->sources.items[i].patches.items[j].place.start !=
+			    b->sources.items[i].patches.items[j].place.start)
+				return false;
+	return true;
+}
+
+static void add_if_new(struct recipes *out, struct arena *arena, const struct recipe *recipe)
+{
+	ARRAY_EACH(const struct recipe, known, out)
+		if (lists_same(known, recipe))
+			return;
+	ARRAY_PUSH(arena, out, *recipe);
+}
+
+/* The usual platforms, and each other one that the recipe names and builds differently for. */
+static int render_platforms(struct recipes *out, struct arena *arena,
+			    const struct feedstock *feedstock, const struct variant_files *files,
+			    struct error *err)
+{
+	for (const struct platform *platform = platforms; platform->name; platform++) {
+		struct recipes unusual = { 0 };
+		bool named = !platform->sign || is_named(platform, feedstock->text);
+
+		ARRAY_EACH(const struct variant_file, file, files)
+			named = named || is_named(platform, file->text);
+		if (named && render_platform(platform->sign ? &unusual : out, arena, feedstock,
+					     platform->name, files, true, err))
+			return -1;
+		ARRAY_EACH(const struct recipe, recipe, &unusual)
+			add_if_new(out, arena, recipe);
+	}
+	/* With nothing left, either every platform is skipped or this tells what is wrong. */
+	for (const struct platform *platform = platforms; !out->count && !platform->sign;
+	     platform++)
+		if (render_platform(out, arena, feedstock, platform->name, files, false, err))
+			return -1;
+	return 0;
+}
+
+int feedstock_render_platforms(struct recipes *out, const struct context *context,
+			       const struct feedstock *feedstock, struct error *err)
+{
+	struct variant_files files;
+
+	*out = (struct recipes){ 0 };
+	if (read_files(&files, context->arena, feedstock, NULL, err))
+		return -1;
+	return render_platforms(out, context->arena, feedstock, &files, err);
+}
+
+/* `*used` counts the files of .ci_support that are for `only`, or for any platform if NULL. */
+static int render_ci_support(struct recipes *out, size_t *used, struct arena *arena,
+			     const struct feedstock *feedstock, struct variant_files *files,
+			     const char *only, struct error *err)
+{
+	const char *folder = path_join(arena, feedstock->root, CI_SUPPORT), *platform;
+	struct strings names = { 0 };
+
+	if (kind_at(folder) == FILE_FOLDER && fs_list(&names, arena, folder, err))
+		return -1;
+	ARRAY_EACH(const char *, name, &names) {
+		const char *path = path_join(arena, folder, *name);
+
+		if (!slice_ends(slice_of(*name), ".yaml") || **name == '.' ||
+		    !file_kind_is_plain(kind_at(path)))
+			continue;
+		if (add_file(files, arena, path, err) ||
+		    platform_of_files(&platform, arena, feedstock->format, files, 1, err))
+			return -1;
+		if (!platform || !only || strcmp(only, platform) == 0) {
+			platform = platform ? platform : only;
+			++*used;
+			if (platform ? render_platform(out, arena, feedstock, platform, files,
+						       false, err)
+				     : render_platforms(out, arena, feedstock, files, err))
+				return error_input(err, "%s (with %s)", err->message, path);
+		}
+		files->count--;
+	}
+	return 0;
+}
+
+int feedstock_render_all(struct recipes *out, const struct context *context,
+			 const struct feedstock *feedstock, const struct variant_choice *choice,
+			 struct error *err)
+{
+	struct arena *arena = context->arena;
+	struct variant_files files;
+	const char *platform;
+	size_t used = 0;
+
+	*out = (struct recipes){ 0 };
+	if (read_choice(&files, &platform, arena, feedstock, choice, err))
+		return -1;
+	if ((!choice || !choice->files.count) &&
+	    render_ci_support(out, &used, arena, feedstock, &files, platform, err))
+		return -1;
+	if (used)
+		return 0;
+	return platform ? render_platform(out, arena, feedstock, platform, &files, false, err)
+			: render_platforms(out, arena, feedstock, &files, err);
+}

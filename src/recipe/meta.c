@@ -1,0 +1,201 @@
+/*
+ * meta.yaml. With blanks for what only conda knows, the rendered text need not be YAML as a whole,
+ * so each top-level section is parsed by itself, and only if it is needed.
+ */
+#include "recipe/parts.h"
+#include "recipe/selector.h"
+#include "recipe/template.h"
+
+struct section {
+	struct slice name;
+	size_t start, end;
+};
+
+struct meta {
+	struct evaluator *ev;
+	struct trace text;
+	ARRAY(struct section);
+	struct node *whole; /* once it has been tried, and if it is YAML */
+	bool tried_whole;
+};
+
+static void find_sections(struct meta *meta)
+{
+	struct slice line, rest = buffer_slice(&meta->text.text);
+	size_t margin = SIZE_MAX;
+
+	for (size_t at = 0; slice_next_line(&line, &rest); at += line.len) {
+		struct slice name, content = slice_trim_start(line);
+		size_t indent = line.len - content.len;
+
+		if (!content.len || content.ptr[0] == '-' || indent > margin)
+			continue;
+		margin = indent;
+		slice_next_field(&name, &content, ':');
+		name = slice_trim(name);
+		if (slice_eat(&name, "\"") || slice_eat(&name, "'"))
+			name = slice_take(name, name.len - 1);
+		/* A line that is no key, such as an unknown word, may belong to the section above.
+		 */
+		if (meta->count && !slice_contains(line, ":"))
+			continue;
+		if (meta->count)
+			ARRAY_LAST(meta)->end = at;
+		ARRAY_PUSH(meta->ev->arena, meta,
+			   (struct section){ name, at, meta->text.text.len });
+	}
+}
+
+static struct node *whole_document(struct meta *meta)
+{
+	struct error ignored;
+
+	if (!meta->tried_whole &&
+	    yaml_parse(&meta->whole, meta->ev, &meta->text, 0, meta->text.text.len, &ignored))
+		meta->whole = NULL;
+	meta->tried_whole = true;
+	return meta->whole;
+}
+
+static struct node *unknown_node(struct meta *meta, const struct unknown *unknown)
+{
+	struct node *node = ARENA_NEW(meta->ev->arena, struct node);
+
+	node->unknown = unknown;
+	node->start = node->end = unknown->offset;
+	return node;
+}
+
+/* `*out` is NULL if there is no such section, and unknown if that is why it is not YAML. */
+static int parse_section(struct node **out, struct meta *meta, const char *name, struct error *err)
+{
+	struct arena *arena = meta->ev->arena;
+	const struct section *last = NULL;
+	bool doubtful = meta->count && slice_starts(meta->items[0].name, "{");
+	struct node *root = NULL;
+
+	ARRAY_EACH(const struct section, section, meta) {
+		if (slice_is(section->name, name)) {
+			doubtful |= last != NULL;
+			last = section;
+		}
+	}
+	/* A second such line may lie inside a quoted text, and an alias may reach elsewhere. */
+	if (doubtful)
+		root = whole_document(meta);
+	if (!root && last &&
+	    yaml_parse(&root, meta->ev, &meta->text, last->start, last->end, err)) {
+		const struct unknown *unknown = trace_unknown(&meta->text, last->start, last->end);
+
+		root = whole_document(meta);
+		if (!root && !unknown)
+			return -1;
+		root = root ? root : unknown_node(meta, unknown);
+	}
+	*out = node_get(arena, root, name);
+	return 0;
+}
+
+/* For sections that the sources do not need: a mistake there only makes them unknown. */
+static struct node *parse_leniently(struct meta *meta, const char *name)
+{
+	struct node *node;
+	struct error err;
+
+	if (!parse_section(&node, meta, name, &err))
+		return node;
+	return unknown_node(meta, value_unknown(meta->ev, "%s", err.message).unknown);
+}
+
+static bool says_yes(const struct node *node)
+{
+	return slice_is_caseless(node->text, "true") || slice_is_caseless(node->text, "yes") ||
+	       slice_is_caseless(node->text, "on") || slice_is_caseless(node->text, "y");
+}
+
+/* Recipes repeat the key, a selector on each, and the last that is there wins. */
+static void read_skip(struct parts *parts, const struct node *build)
+{
+	for (size_t i = build && build->kind == NODE_MAP ? build->count : 0; i >= 2; i -= 2) {
+		const struct node *key = build->items[i - 2], *value = build->items[i - 1];
+		const struct unknown *doubt = key->unknown ? key->unknown : value->unknown;
+
+		if (!slice_is(key->text, "skip"))
+			continue;
+		if (!doubt) {
+			parts->skipped = says_yes(value);
+			return;
+		}
+		parts->skip_doubt = doubt;
+		if (!says_yes(value))
+			return;
+	}
+}
+
+static void read_outputs(struct parts *parts, struct meta *meta)
+{
+	struct arena *arena = meta->ev->arena;
+	bool needed = node_is_null(parts->version);
+
+	ARRAY_EACH(const struct section, section, meta)
+		needed |= slice_is(section->name, "outputs") &&
+			  slice_contains(slice_skip(slice_take(buffer_slice(&meta->text.text),
+							       section->end),
+						    section->start),
+					 "number:");
+	if (!needed)
+		return;
+	struct node outputs = node_as_list(arena, parse_leniently(meta, "outputs"));
+
+	ARRAY_EACH(struct node *, output, &outputs) {
+		struct node *number = node_get(arena, node_get(arena, *output, "build"), "number");
+
+		if (!node_is_null(number))
+			ARRAY_PUSH(arena, &parts->numbers, number);
+		if (node_is_null(parts->version))
+			parts->version = node_get(arena, *output, "version");
+	}
+}
+
+static int render(struct meta *meta, struct error *err)
+{
+	struct evaluator *ev = meta->ev;
+	struct trace file = trace_of_document(ev->arena, ev->document);
+	struct trace selected = selectors_apply(ev, &file);
+	struct statements template;
+
+	if (template_parse(&template, ev, &selected, err))
+		return -1;
+	struct trace rendered = template_render(ev, &selected, &template);
+
+	meta->text = selectors_apply(ev, &rendered);
+	find_sections(meta);
+	return evaluator_check(ev, err);
+}
+
+int parts_of_meta_yaml(struct parts *out, struct evaluator *ev, struct error *err)
+{
+	struct meta meta = { ev };
+	struct arena *arena = ev->arena;
+	struct node *package, *source;
+
+	*out = (struct parts){ 0 };
+	if (render(&meta, err))
+		return -1;
+	struct node *build = parse_leniently(&meta, "build");
+	struct node *number = node_get(arena, build, "number");
+
+	read_skip(out, build);
+	if (parse_section(&package, &meta, "package", err) ||
+	    parse_section(&source, &meta, "source", err))
+		return -1;
+	out->name = node_get(arena, package, "name");
+	out->version = node_get(arena, package, "version");
+	out->sources = node_as_list(arena, source);
+	out->script = node_get(arena, build, "script");
+	out->script_env = node_get(arena, build, "script_env");
+	out->build_string = node_get(arena, build, "string");
+	ARRAY_PUSH(arena, &out->numbers, number);
+	read_outputs(out, &meta);
+	return evaluator_check(ev, err);
+}

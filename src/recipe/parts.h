@@ -1,0 +1,27 @@
+/* The parts of a recipe that feedpatch needs, as YAML with its templates evaluated. */
+#ifndef RECIPE_PARTS_H
+#define RECIPE_PARTS_H
+
+#include "recipe/yaml.h"
+
+/* A part that the recipe lacks is NULL. One that cannot be known is marked so, and is no error. */
+struct parts {
+	struct node *name, *version;
+	struct node sources; /* a list */
+	struct node numbers; /* a list: `build.number`, then that of each output */
+	struct node *script, *script_env, *build_string;
+	bool skipped;
+	const struct unknown *skip_doubt; /* why it might be skipped after all; or NULL */
+};
+
+int parts_of_meta_yaml(struct parts *out, struct evaluator *ev, struct error *err);
+int parts_of_recipe_yaml(struct parts *out, struct evaluator *ev, struct error *err);
+
+/*
+ * Reads one item of `sources`, in which nothing is unknown, into `arena`. `*fetches` is false for
+ * one that names nothing to fetch, as happens when selectors take its every `url`.
+ */
+int source_of_node(struct source *out, bool *fetches, struct arena *arena, struct evaluator *ev,
+		   const struct node *node, struct error *err);
+
+#endif

@@ -1,0 +1,32 @@
+/* From the text of a recipe and a variant to its renderings. */
+#ifndef RECIPE_RENDER_H
+#define RECIPE_RENDER_H
+
+#include "recipe/variant.h"
+
+struct render_request {
+	const char *path; /* for messages */
+	struct slice text;
+	const struct variant *variant; /* which must outlive the result */
+	bool keep_repeats;	       /* of a source, which rattler-build fetches once */
+	/* The platform is only a guess: leave it out where the recipe could not be built for it. */
+	bool is_tentative;
+};
+
+/*
+ * One rendering. Each open key takes its first value, but Python is not guessed: where no file
+ * names it, every likely one must give the same version and sources.
+ */
+int recipe_render(struct recipe *out, struct arena *arena, const struct render_request *request,
+		  struct error *err);
+
+/* Appends a rendering for each choice of the open keys that matter, but for skipped ones. */
+int recipe_render_each(struct recipes *out, struct arena *arena,
+		       const struct render_request *request, struct error *err);
+
+/* The script of recipe_render's variant, given the variables that only the build knows. */
+int recipe_script(struct build_script *out, struct arena *arena,
+		  const struct render_request *request, const struct variables *known,
+		  struct error *err);
+
+#endif

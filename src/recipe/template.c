@@ -1,0 +1,228 @@
+#include "recipe/template.h"
+
+#include "recipe/builtins.h"
+
+struct renderer {
+	struct evaluator *ev;
+	const struct trace *text;
+	struct trace *out;
+};
+
+static void run_all(const struct renderer *renderer, const struct statements *statements);
+
+static void run_in_doubt(const struct renderer *renderer, const struct statements *statements,
+			 const struct unknown *doubt)
+{
+	struct evaluator *ev = renderer->ev;
+	const struct unknown *outer = ev->doubt;
+
+	ev->doubt = outer ? outer : doubt;
+	run_all(renderer, statements);
+	ev->doubt = outer;
+}
+
+static void run_print(const struct renderer *renderer, const struct statement *statement)
+{
+	struct evaluator *ev = renderer->ev;
+	struct value value = value_to_string(ev, expression_evaluate(ev, statement->value));
+	const struct unknown *unknown = value_obstacle(value);
+	struct span span = {
+		.start = trace_start(renderer->text, statement->start),
+		.end = trace_end(renderer->text, statement->end),
+		.origins = value.origins,
+		.unknown = ev->doubt ? ev->doubt : unknown,
+	};
+
+	if (span.unknown && (unknown || !value.text.len))
+		value.text = SLICE("unknown");
+	if (evaluator_spend(ev, 2 + value.text.len / BYTES_PER_STEP))
+		trace_add(renderer->out, value.text, span);
+}
+
+static void assign(struct evaluator *ev, const struct statement *statement, struct value value)
+{
+	const struct slices *targets = &statement->targets;
+
+	if (targets->count == 1) {
+		evaluator_define(ev, targets->items[0], value);
+		return;
+	}
+	value = value_to_list(ev, value);
+	if (!value_obstacle(value) && value.members->count != targets->count)
+		value = value_unknown(ev, "%zu values are given to %zu names; make them agree",
+				      value.members->count, targets->count);
+	for (size_t i = 0; i < targets->count; i++)
+		evaluator_define(ev, targets->items[i],
+				 value_obstacle(value) ? value : value.members->items[i]);
+}
+
+static void run_set(struct evaluator *ev, const struct statement *statement, struct value value)
+{
+	if (!statement->attribute.len) {
+		assign(ev, statement, value);
+		return;
+	}
+	struct expression name = { EXPRESSION_NAME, statement->targets.items[0] };
+	struct value holder = expression_evaluate(ev, &name);
+
+	if (holder.kind == VALUE_DICT)
+		dict_put(ev, holder, value_string(statement->attribute),
+			 ev->doubt ? value_of_unknown(ev->doubt) : value);
+}
+
+static struct value capture(const struct renderer *renderer, const struct statement *statement)
+{
+	struct trace text = template_render(renderer->ev, renderer->text, &statement->body);
+	const struct unknown *unknown = trace_unknown(&text, 0, text.text.len);
+
+	if (unknown)
+		return value_of_unknown(unknown);
+	return (struct value){ VALUE_STRING, .text = buffer_slice(&text.text),
+			       .origins = trace_origins(&text, 0, text.text.len) };
+}
+
+static const struct statement *as_elif(const struct statements *otherwise)
+{
+	return otherwise->count == 1 && otherwise->items[0]->kind == STATEMENT_IF &&
+			       !otherwise->items[0]->doubt
+		       ? otherwise->items[0]
+		       : NULL;
+}
+
+/* A chain of `elif` is followed in a loop, since it may be longer than blocks may nest. */
+static void run_if(const struct renderer *renderer, const struct statement *statement)
+{
+	struct evaluator *ev = renderer->ev;
+
+	for (;;) {
+		ev->offset = trace_start(renderer->text, statement->start);
+		struct value condition = expression_evaluate(ev, statement->value);
+
+		if (!ev->doubt)
+			ev->doubt = value_obstacle(condition);
+		if (ev->doubt || value_is_true(condition))
+			run_all(renderer, &statement->body);
+		if (!ev->doubt && value_is_true(condition))
+			return;
+		const struct statement *next = as_elif(&statement->otherwise);
+
+		if (!next)
+			break;
+		statement = next;
+	}
+	run_all(renderer, &statement->otherwise);
+}
+
+static struct value loop_state(struct evaluator *ev, size_t index, size_t count)
+{
+	struct value loop = value_collection(ev, VALUE_DICT);
+
+	dict_put(ev, loop, value_string(SLICE("index")), value_int((int64_t)index + 1));
+	dict_put(ev, loop, value_string(SLICE("index0")), value_int((int64_t)index));
+	dict_put(ev, loop, value_string(SLICE("first")), value_bool(index == 0));
+	dict_put(ev, loop, value_string(SLICE("last")), value_bool(index + 1 == count));
+	dict_put(ev, loop, value_string(SLICE("length")), value_int((int64_t)count));
+	return loop;
+}
+
+static struct value loop_members(struct evaluator *ev, const struct statement *statement)
+{
+	struct value all = value_to_list(ev, expression_evaluate(ev, statement->value));
+	struct value kept = value_collection(ev, VALUE_LIST);
+	struct scope scope = { { ev->arena }, ev->scope };
+
+	if (value_obstacle(all) || !statement->filter)
+		return all;
+	ev->scope = &scope;
+	ARRAY_EACH(const struct value, member, all.members) {
+		assign(ev, statement, *member);
+		struct value wanted = expression_evaluate(ev, statement->filter);
+
+		if (value_obstacle(wanted) || value_is_true(wanted))
+			collection_add(ev, kept, value_obstacle(wanted) ? wanted : *member);
+	}
+	ev->scope = scope.outer;
+	return kept;
+}
+
+static void run_for(const struct renderer *renderer, const struct statement *statement)
+{
+	struct evaluator *ev = renderer->ev;
+	struct value list = loop_members(ev, statement);
+	const struct unknown *doubt = value_obstacle(list);
+	size_t count = doubt ? 1 : list.members->count;
+
+	for (size_t i = 0; i < count && evaluator_spend(ev, 8); i++) {
+		struct scope scope = { { ev->arena }, ev->scope };
+
+		ev->scope = &scope;
+		assign(ev, statement, doubt ? value_of_unknown(doubt) : list.members->items[i]);
+		evaluator_define(ev, SLICE("loop"), loop_state(ev, i, count));
+		run_in_doubt(renderer, &statement->body, doubt);
+		ev->scope = scope.outer;
+	}
+	if (doubt || !count)
+		run_in_doubt(renderer, &statement->otherwise, doubt);
+}
+
+static void run(const struct renderer *renderer, const struct statement *statement)
+{
+	struct evaluator *ev = renderer->ev;
+	size_t spans = renderer->out->count;
+
+	switch (statement->kind) {
+	case STATEMENT_TEXT:
+		trace_copy(renderer->out, renderer->text, statement->start, statement->end,
+			   ev->doubt);
+		evaluator_spend(ev, 2 * (renderer->out->count - spans) +
+					    (statement->end - statement->start) / BYTES_PER_STEP);
+		break;
+	case STATEMENT_PRINT:
+		run_print(renderer, statement);
+		break;
+	case STATEMENT_DO:
+		expression_evaluate(ev, statement->value);
+		break;
+	case STATEMENT_SET:
+		run_set(ev, statement, expression_evaluate(ev, statement->value));
+		break;
+	case STATEMENT_CAPTURE:
+		run_set(ev, statement, capture(renderer, statement));
+		break;
+	case STATEMENT_IF:
+		run_if(renderer, statement);
+		break;
+	case STATEMENT_FOR:
+		run_for(renderer, statement);
+		break;
+	}
+}
+
+static void run_all(const struct renderer *renderer, const struct statements *statements)
+{
+	struct evaluator *ev = renderer->ev;
+	const struct unknown *outer = ev->doubt;
+
+	if (ev->depth++ > 2 * (size_t)NESTING_LIMIT)
+		evaluator_refuse(ev, "nested blocks", NESTING_LIMIT);
+	for (size_t i = 0; i < statements->count && evaluator_spend(ev, 1); i++) {
+		const struct statement *statement = statements->items[i];
+
+		ev->offset = trace_start(renderer->text, statement->start);
+		ev->doubt = outer ? outer : statement->doubt;
+		run(renderer, statement);
+		if (renderer->out->text.len > RENDERED_SIZE_LIMIT)
+			evaluator_refuse(ev, "bytes of rendered text", RENDERED_SIZE_LIMIT);
+	}
+	ev->doubt = outer;
+	ev->depth--;
+}
+
+struct trace template_render(struct evaluator *ev, const struct trace *text,
+			     const struct statements *statements)
+{
+	struct trace out = { { ev->arena } };
+
+	run_all(&(struct renderer){ ev, text, &out }, statements);
+	return out;
+}

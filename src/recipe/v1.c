@@ -1,0 +1,335 @@
+#include "recipe/v1.h"
+
+#include "recipe/names.h"
+#include "recipe/parts.h"
+#include "recipe/template.h"
+
+/* The scalar's text, lined up with its bytes in the file across quotes, escapes and folds. */
+static struct trace trace_of_scalar(struct evaluator *ev, const struct node *scalar)
+{
+	struct trace trace = { { ev->arena } };
+	const char *raw = ev->document->text.ptr;
+	size_t at = scalar->origins ? scalar->origins->items->place.start : scalar->start;
+
+	evaluator_spend(ev, scalar->text.len / 8);
+	for (struct slice rest = scalar->text; rest.len;) {
+		size_t same = 0;
+
+		while (same < rest.len && at + same < scalar->end &&
+		       raw[at + same] == rest.ptr[same])
+			same++;
+		if (!same && at < scalar->end && !is_space(rest.ptr[0])) {
+			at++;
+			continue;
+		}
+		trace_add(&trace, slice_take(rest, MAX(same, 1)),
+			  (struct span){ .start = at, .end = at, .verbatim = same > 0 });
+		rest = slice_skip(rest, MAX(same, 1));
+		at += same;
+	}
+	return trace;
+}
+
+static struct value scalar_value(struct evaluator *ev, const struct node *scalar)
+{
+	struct value value = value_string(scalar->text);
+	struct statements template;
+	struct error err;
+
+	if (!slice_contains(scalar->text, "${{") && !slice_contains(scalar->text, "{%")) {
+		value = scalar->is_plain ? names_typed(scalar->text) : value;
+		value.origins = scalar->origins;
+		return value;
+	}
+	struct trace text = trace_of_scalar(ev, scalar);
+
+	ev->offset = scalar->start;
+	if (template_parse(&template, ev, &text, &err))
+		return value_unknown(ev, "the template is not valid (%s)", err.message);
+	if (template.count == 1 && template.items[0]->kind == STATEMENT_PRINT)
+		return expression_evaluate(ev, template.items[0]->value);
+	struct trace out = template_render(ev, &text, &template);
+	const struct unknown *unknown = trace_unknown(&out, 0, out.text.len);
+
+	value = unknown ? value_of_unknown(unknown) : names_typed(buffer_slice(&out.text));
+	value.origins = trace_origins(&out, 0, out.text.len);
+	return value;
+}
+
+static struct node *copy_empty(struct evaluator *ev, const struct node *node, enum node_kind kind)
+{
+	struct node *copy = ARENA_NEW(ev->arena, struct node);
+
+	evaluator_spend(ev, 3);
+	*copy = (struct node){ kind, node->start, node->end };
+	return copy;
+}
+
+static struct node *node_of_value(struct evaluator *ev, const struct node *scalar,
+				  struct value value, bool in_list)
+{
+	struct node *node = copy_empty(ev, scalar, NODE_SCALAR);
+
+	if (value_is_sequence(value) && !value_obstacle(value) && !in_list) {
+		node->kind = NODE_LIST;
+		ARRAY_EACH(const struct value, member, value.members)
+			ARRAY_PUSH(ev->arena, node, node_of_value(ev, scalar, *member, true));
+		return node;
+	}
+	node->is_plain = value.kind != VALUE_STRING || !value.text.len;
+	value = value.kind == VALUE_NONE ? value_string(SLICE("")) : value_to_string(ev, value);
+	node->unknown = value_obstacle(value);
+	node->text = node->unknown ? SLICE("unknown") : value.text;
+	node->origins = value.origins;
+	return node;
+}
+
+static struct value evaluate_condition(struct evaluator *ev, const struct node *condition)
+{
+	ev->offset = condition->start;
+	if (condition->kind != NODE_SCALAR)
+		return value_unknown(ev, "a condition must be an expression; correct it");
+	if (slice_contains(condition->text, "${{")) {
+		struct value value = scalar_value(ev, condition);
+
+		if (value.kind != VALUE_STRING)
+			return value;
+		struct trace rendered = { { ev->arena } };
+
+		trace_add(&rendered, value.text,
+			  (struct span){ .start = condition->start, .end = condition->end });
+		return expression_run(ev, &rendered, 0, value.text.len);
+	}
+	struct trace text = trace_of_scalar(ev, condition);
+
+	return expression_run(ev, &text, 0, text.text.len);
+}
+
+/* Appends the items that `node` stands for, with conditions resolved but templates as they are. */
+static void flatten(struct node *list, struct evaluator *ev, struct node *node)
+{
+	const struct node *condition = node_get(ev->arena, node, "if");
+
+	if (node_is_null(node) || !evaluator_spend(ev, 1))
+		return;
+	if (node->kind == NODE_LIST) {
+		ARRAY_EACH(struct node *, item, node)
+			flatten(list, ev, *item);
+		return;
+	}
+	if (!condition) {
+		ARRAY_PUSH(ev->arena, list, node);
+		return;
+	}
+	struct value truth = evaluate_condition(ev, condition);
+
+	if (value_obstacle(truth))
+		ARRAY_PUSH(ev->arena, list, node_of_value(ev, condition, truth, true));
+	else
+		flatten(list, ev,
+			node_get(ev->arena, node, value_is_true(truth) ? "then" : "else"));
+}
+
+static struct node *expand_list(struct evaluator *ev, struct node *node)
+{
+	struct node *list = copy_empty(ev, node, NODE_LIST), items = { NODE_LIST };
+
+	/* Lists in a list, such as zip_keys has, stay; only a branch's list is spliced in. */
+	for (size_t i = 0; node->kind == NODE_LIST && i < node->count; i++) {
+		if (node->items[i]->kind == NODE_LIST)
+			ARRAY_PUSH(ev->arena, &items, node->items[i]);
+		else
+			flatten(&items, ev, node->items[i]);
+	}
+	if (node->kind != NODE_LIST)
+		flatten(&items, ev, node);
+	ARRAY_EACH(struct node *, item, &items) {
+		struct node *expanded = v1_expand(ev, *item);
+
+		if (!node_is_null(expanded))
+			ARRAY_PUSH(ev->arena, list, expanded);
+	}
+	return list;
+}
+
+struct node *v1_expand(struct evaluator *ev, struct node *node)
+{
+	if (!node || node->unknown || ev->over_limit)
+		return node;
+	if (node->kind == NODE_SCALAR)
+		return slice_contains(node->text, "{")
+			       ? node_of_value(ev, node, scalar_value(ev, node), false)
+			       : node;
+	if (node->kind == NODE_LIST || node_get(ev->arena, node, "if"))
+		return expand_list(ev, node);
+	struct node *map = copy_empty(ev, node, NODE_MAP);
+
+	for (size_t i = 0; i < node->count; i++)
+		ARRAY_PUSH(ev->arena, map, i % 2 ? v1_expand(ev, node->items[i]) : node->items[i]);
+	return map;
+}
+
+static struct value context_value(struct evaluator *ev, struct node *node)
+{
+	ev->offset = node->start;
+	if (node->unknown)
+		return value_of_unknown(node->unknown);
+	if (node->kind == NODE_SCALAR)
+		return scalar_value(ev, node);
+	if (node->kind == NODE_MAP)
+		return value_unknown(ev, "a context variable cannot be a map; give it one value");
+	struct value list = value_collection(ev, VALUE_LIST);
+	struct node items = { NODE_LIST };
+
+	flatten(&items, ev, node);
+	ARRAY_EACH(struct node *, item, &items)
+		collection_add(ev, list, context_value(ev, *item));
+	return list;
+}
+
+/* The value under one key, or under two; `inner` may be NULL. */
+static struct node *field(struct evaluator *ev, const struct node *map, const char *outer,
+			  const char *inner)
+{
+	struct node *node = node_get(ev->arena, map, outer);
+
+	return v1_expand(ev, inner ? node_get(ev->arena, node, inner) : node);
+}
+
+/* To rattler-build a mistake in `skip` counts as false; only an open key leaves it in doubt. */
+static bool is_skipped(struct parts *parts, struct evaluator *ev, const struct node *recipe)
+{
+	struct node conditions = { NODE_LIST };
+
+	flatten(&conditions, ev, node_get(ev->arena, node_get(ev->arena, recipe, "build"), "skip"));
+	ARRAY_EACH(struct node *, condition, &conditions) {
+		const struct unknown *doubt = (*condition)->unknown;
+
+		if (!doubt) {
+			struct value truth = evaluate_condition(ev, *condition);
+
+			doubt = value_obstacle(truth);
+			if (!doubt && value_is_true(truth))
+				return true;
+		}
+		if (doubt && doubt->open_key)
+			parts->skip_doubt = doubt;
+	}
+	return false;
+}
+
+static void add_sources(struct parts *parts, struct evaluator *ev, const struct node *owner)
+{
+	struct node sources = node_as_list(ev->arena, field(ev, owner, "source", NULL));
+
+	ARRAY_EACH(struct node *, source, &sources)
+		ARRAY_PUSH(ev->arena, &parts->sources, *source);
+}
+
+static bool has_source(const struct node *node)
+{
+	for (size_t i = 0; node && i < node->count; i++) {
+		bool is_key = node->kind == NODE_MAP && i % 2 == 0;
+
+		if (is_key && slice_is(node->items[i]->text, "source") &&
+		    node->items[i + 1]->kind != NODE_SCALAR)
+			return true;
+		if (has_source(node->items[i]))
+			return true;
+	}
+	return false;
+}
+
+struct stages {
+	struct map unused; /* from its name to a staging output that nothing has inherited yet */
+	struct node *cache;
+};
+
+static void add_inherited(struct parts *parts, struct evaluator *ev, struct stages *stages,
+			  const struct node *output)
+{
+	struct node *inherit = field(ev, output, "inherit", NULL);
+
+	add_sources(parts, ev, stages->cache);
+	stages->cache = NULL;
+	if (inherit && inherit->kind == NODE_MAP)
+		inherit = node_get(ev->arena, inherit, "from");
+	if (node_is_null(inherit))
+		return;
+	struct map_entry *stage = map_find(&stages->unused, inherit->text);
+
+	if (inherit->unknown) {
+		ARRAY_PUSH(ev->arena, &parts->sources, inherit);
+	} else if (stage) {
+		add_sources(parts, ev, stage->value);
+		stage->value = NULL;
+	}
+}
+
+static void read_outputs(struct parts *parts, struct evaluator *ev, const struct node *root)
+{
+	struct stages stages = { { ev->arena }, node_get(ev->arena, root, "cache") };
+	struct node outputs = { NODE_LIST };
+	bool sources_at_stake = has_source(node_get(ev->arena, root, "outputs"));
+	size_t built = 0;
+
+	flatten(&outputs, ev, node_get(ev->arena, root, "outputs"));
+	ARRAY_EACH(struct node *, output, &outputs) {
+		const struct node *stage = field(ev, *output, "staging", "name");
+
+		if (stage && !(*output)->unknown)
+			map_insert(&stages.unused, stage->text)->value = *output;
+	}
+	ARRAY_EACH(struct node *, output, &outputs) {
+		if ((*output)->unknown) {
+			/* Without an open key, it matters only if some output has a source. */
+			if ((*output)->unknown->open_key || sources_at_stake)
+				ARRAY_PUSH(ev->arena, &parts->sources, *output);
+			built++;
+			continue;
+		}
+		if (node_get(ev->arena, *output, "staging") || is_skipped(parts, ev, *output))
+			continue;
+		struct node *number = field(ev, *output, "build", "number");
+
+		built++;
+		add_inherited(parts, ev, &stages, *output);
+		add_sources(parts, ev, *output);
+		if (!node_is_null(number))
+			ARRAY_PUSH(ev->arena, &parts->numbers, number);
+		if (node_is_null(parts->version))
+			parts->version = field(ev, *output, "package", "version");
+		if (node_is_null(parts->name))
+			parts->name = field(ev, *output, "package", "name");
+	}
+	parts->skipped |= outputs.count && !built;
+}
+
+int parts_of_recipe_yaml(struct parts *out, struct evaluator *ev, struct error *err)
+{
+	struct trace text = trace_of_document(ev->arena, ev->document);
+	struct node *root;
+
+	*out = (struct parts){ 0 };
+	if (yaml_parse(&root, ev, &text, 0, text.text.len, err))
+		return -1;
+	const struct node *schema = node_get(ev->arena, root, "schema_version");
+	const struct node *context = node_get(ev->arena, root, "context");
+	const char *header = node_get(ev->arena, root, "package") ? "package" : "recipe";
+
+	if (schema && !slice_is(schema->text, "1"))
+		return document_error(ev->document, schema->start, err,
+				      "only schema_version 1 can be read; use a newer feedpatch");
+	for (size_t i = 0; context && context->kind == NODE_MAP && i + 1 < context->count; i += 2)
+		evaluator_define(ev, context->items[i]->text,
+				 context_value(ev, context->items[i + 1]));
+	out->name = field(ev, root, header, "name");
+	out->version = field(ev, root, header, "version");
+	out->script = field(ev, root, "build", "script");
+	out->build_string = field(ev, root, "build", "string");
+	out->skipped = is_skipped(out, ev, root);
+	ARRAY_PUSH(ev->arena, &out->numbers, field(ev, root, "build", "number"));
+	add_sources(out, ev, root);
+	read_outputs(out, ev, root);
+	return evaluator_check(ev, err);
+}

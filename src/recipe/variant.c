@@ -1,0 +1,210 @@
+#include "recipe/variant.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "recipe/selector.h"
+#include "recipe/v1.h"
+
+#define VARIANT_KEY_LIMIT 5000
+
+static struct setting *find_setting(const struct settings *settings, struct slice name)
+{
+	ARRAY_EACH(struct setting, setting, settings)
+		if (name.len && setting->name[0] == name.ptr[0] && slice_is(name, setting->name))
+			return setting;
+	return NULL;
+}
+
+const struct setting *variant_find(const struct variant *variant, struct slice name)
+{
+	return find_setting(&variant->settings, name);
+}
+
+static void put_setting(struct variant *variant, struct arena *arena, struct setting setting)
+{
+	struct setting *known = find_setting(&variant->settings, slice_of(setting.name));
+
+	setting.is_open = setting.count > 1;
+	if (known)
+		*known = setting;
+	else
+		ARRAY_PUSH(arena, &variant->settings, setting);
+}
+
+void variant_set(struct variant *variant, struct arena *arena, const char *name, const char *value)
+{
+	struct setting setting = { name };
+
+	ARRAY_PUSH(arena, &setting, (struct setting_value){ value });
+	put_setting(variant, arena, setting);
+}
+
+static void assume(struct variant *variant, struct arena *arena, const char *name,
+		   const char *values)
+{
+	struct setting setting = { name, .is_assumed = true };
+
+	for (struct slice word, rest = slice_of(values); slice_next_word(&word, &rest);)
+		ARRAY_PUSH(arena, &setting, (struct setting_value){ slice_string(arena, word) });
+	put_setting(variant, arena, setting);
+}
+
+struct variant variant_of_platform(struct arena *arena, enum recipe_format format,
+				   const char *platform)
+{
+	struct variant variant = { format, platform };
+
+	if (format == RECIPE_META_YAML) {
+		assume(&variant, arena, "cran_mirror", "https://cran.r-project.org");
+		assume(&variant, arena, "python", "3.10 3.11 3.12 3.13 3.14");
+	}
+	return variant;
+}
+
+static const char *key_name(const struct variant *variant, struct arena *arena, struct slice key)
+{
+	char *name = slice_string(arena, key);
+
+	for (char *dash; variant->format == RECIPE_V1 && (dash = strchr(name, '-'));)
+		*dash = '_';
+	return name;
+}
+
+/* A list of names, or a list of such lists. */
+static void add_zips(struct variant *variant, struct arena *arena, const struct node *list)
+{
+	struct strings names = { 0 };
+
+	ARRAY_EACH(struct node *, item, list) {
+		if ((*item)->kind == NODE_LIST)
+			add_zips(variant, arena, *item);
+		else if ((*item)->kind == NODE_SCALAR)
+			ARRAY_PUSH(arena, &names, key_name(variant, arena, (*item)->text));
+	}
+	if (names.count > 1)
+		ARRAY_PUSH(arena, &variant->zips, names);
+}
+
+static void add_key(struct variant *variant, struct arena *arena, const struct document *document,
+		    const struct node *key, struct node *values)
+{
+	struct setting setting = { key_name(variant, arena, key->text) };
+	const struct unknown *unknown = key->unknown ? key->unknown : node_unknown(values);
+	struct node **items = values->kind == NODE_LIST ? values->items : &values;
+	size_t count = values->kind == NODE_LIST ? values->count : !node_is_null(values);
+
+	for (size_t i = 0; i < count; i++)
+		if (items[i]->kind == NODE_SCALAR)
+			ARRAY_PUSH(arena, &setting,
+				   (struct setting_value){ slice_string(arena, items[i]->text),
+							   !items[i]->is_plain });
+	if (unknown)
+		setting.problem = arena_printf(
+			arena, "'%s' depends on %s:%zu, where %s", setting.name, document->path,
+			document_place(document, unknown->offset, 0).line, unknown->why);
+	if (setting.count && *setting.name)
+		put_setting(variant, arena, setting);
+}
+
+static int add_document(struct variant *variant, struct arena *arena, struct evaluator *ev,
+			struct error *err)
+{
+	const struct document *document = ev->document;
+	struct trace text = trace_of_document(ev->arena, document);
+	bool has_selectors = variant->format == RECIPE_META_YAML ||
+			     strcmp(path_name(document->path), "conda_build_config.yaml") == 0;
+	struct node *root;
+
+	if (has_selectors)
+		text = selectors_apply(ev, &text);
+	if (yaml_parse(&root, ev, &text, 0, text.text.len, err))
+		return -1;
+	if (!has_selectors)
+		root = v1_expand(ev, root);
+	if (root->kind != NODE_MAP && !node_is_null(root))
+		return document_error(document, root->start, err,
+				      "a variant file must map each key to its values");
+	if (root->count / 2 > VARIANT_KEY_LIMIT)
+		evaluator_refuse(ev, "variant keys", VARIANT_KEY_LIMIT);
+	for (size_t i = 0; i + 1 < root->count && !ev->over_limit; i += 2) {
+		if (slice_is(root->items[i]->text, "zip_keys"))
+			add_zips(variant, arena, root->items[i + 1]);
+		else
+			add_key(variant, arena, document, root->items[i], root->items[i + 1]);
+	}
+	return evaluator_check(ev, err);
+}
+
+int variant_add_file(struct variant *variant, struct arena *arena, const char *path,
+		     struct slice text, struct error *err)
+{
+	struct arena scratch = { 0 };
+	struct document document = document_of(&scratch, path, text);
+	/* A variant file sees the platform and the environment, but no other file's keys. */
+	struct variant bare = { variant->format, variant->platform,
+				.environment = variant->environment };
+	struct scope scope = { { &scratch } };
+	struct evaluator ev = { &scratch, &document, &bare, DIALECT_MINIJINJA, &scope };
+	int rc = add_document(variant, arena, &ev, err);
+
+	arena_free(&scratch);
+	return rc;
+}
+
+static struct variant *copy_variant(struct arena *arena, const struct variant *variant)
+{
+	struct variant *copy = ARENA_NEW(arena, struct variant);
+	size_t count = variant->settings.count;
+
+	*copy = *variant;
+	copy->settings = (struct settings){ ARENA_ARRAY(arena, struct setting, count), 0, count };
+	ARRAY_EACH(const struct setting, setting, &variant->settings)
+		ARRAY_PUSH(arena, &copy->settings, *setting);
+	return copy;
+}
+
+static bool are_zipped(const struct variant *variant, const char *a, const char *b)
+{
+	ARRAY_EACH(const struct strings, zip, &variant->zips)
+		if (strings_contain(zip, a) && strings_contain(zip, b))
+			return true;
+	return false;
+}
+
+struct variant *variant_choose(struct arena *arena, const struct variant *variant, const char *name,
+			       size_t index)
+{
+	struct variant *copy = copy_variant(arena, variant);
+	const struct setting *key = find_setting(&copy->settings, slice_of(name));
+
+	ARRAY_EACH(struct setting, setting, &copy->settings) {
+		if (key && setting->is_open && setting->count == key->count &&
+		    (setting == key || are_zipped(variant, name, setting->name))) {
+			setting->is_open = false;
+			setting->chosen = index;
+		}
+	}
+	return copy;
+}
+
+struct variant *variant_choose_first(struct arena *arena, const struct variant *variant)
+{
+	struct variant *copy = copy_variant(arena, variant);
+
+	ARRAY_EACH(struct setting, setting, &copy->settings)
+		setting->is_open &= setting->is_assumed;
+	return copy;
+}
+
+struct variables variant_variables(struct arena *arena, const struct variant *variant)
+{
+	struct variables variables = { 0 };
+
+	ARRAY_EACH(const struct setting, setting, &variant->settings)
+		if (!setting->is_assumed && !setting->problem)
+			ARRAY_PUSH(arena, &variables,
+				   (struct variable){ setting->name,
+						      setting->items[setting->chosen].text });
+	return variables;
+}

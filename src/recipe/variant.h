@@ -1,0 +1,64 @@
+/*
+ * A platform and the keys of its variant files. A key of several values is open until one is
+ * chosen. Reading an open key gives an unknown that names it, so that only the keys which reach a
+ * source need ever be tried value by value.
+ */
+#ifndef RECIPE_VARIANT_H
+#define RECIPE_VARIANT_H
+
+#include "recipe/trace.h"
+
+struct setting_value {
+	const char *text;
+	bool quoted;
+};
+
+struct setting {
+	const char *name;
+	ARRAY(struct setting_value);
+	bool is_open;
+	size_t chosen;
+	bool is_assumed;     /* in no file: the Pythons that conda-build itself might run on */
+	const char *problem; /* why its file does not tell its values; or NULL */
+};
+
+struct settings {
+	ARRAY(struct setting);
+};
+
+struct zips {
+	ARRAY(struct strings);
+};
+
+struct variant {
+	enum recipe_format format;
+	const char *platform;
+	struct settings settings;
+	struct zips zips;
+	const char *(*environment)(const char *name); /* as getenv; may be NULL */
+};
+
+/* With the builder's own defaults. */
+struct variant variant_of_platform(struct arena *arena, enum recipe_format format,
+				   const char *platform);
+
+/* Adds the keys of a variant file, which replace those of the same name. */
+int variant_add_file(struct variant *variant, struct arena *arena, const char *path,
+		     struct slice text, struct error *err);
+
+/* Gives a key one value. Both strings are borrowed. */
+void variant_set(struct variant *variant, struct arena *arena, const char *name, const char *value);
+
+const struct setting *variant_find(const struct variant *variant, struct slice name);
+
+/* A copy in which the key, and those zipped with it, have the value at `index`. */
+struct variant *variant_choose(struct arena *arena, const struct variant *variant, const char *name,
+			       size_t index) NEVER_NULL;
+
+/* A copy in which every open key that a file gave has its first value. */
+struct variant *variant_choose_first(struct arena *arena, const struct variant *variant) NEVER_NULL;
+
+/* The keys that files gave, each with its chosen or first value. */
+struct variables variant_variables(struct arena *arena, const struct variant *variant);
+
+#endif
