@@ -7,6 +7,7 @@
 #include "archive/digest.h"
 
 #include "base/buffer.h"
+#include "base/fs.h"
 #include "base/hash.h"
 #include "base/path.h"
 
@@ -25,37 +26,85 @@ static void add_text(struct buffer *digest, struct slice text)
 	buffer_add_byte(digest, '\0');
 }
 
-static void add_record(struct buffer *digest, size_t *room, const struct catalogue_entry *entry)
+struct encoder {
+	struct slices pieces;
+	struct buffer text; /* the piece that comes next */
+	size_t room;	    /* for contents */
+};
+
+static void end_piece(struct encoder *encoder)
 {
-	const struct content *content = entry->content;
+	struct arena *arena = encoder->text.arena;
 
-	add_number(digest, entry->kind);
-	add_text(digest, slice_of(entry->path));
-	if (!content)
-		return;
-	bool fits = content->asked_for && content->bytes.ptr && content->bytes.len <= *room;
-	bool held = fits || entry->kind == FILE_SYMLINK;
-
-	*room -= fits ? content->bytes.len : 0;
-	add_number(digest, content->ordinal);
-	add_number(digest, content->size);
-	add_number(digest, held ? content->bytes.len + 1 : 0);
-	if (held)
-		add_text(digest, content->bytes);
+	ARRAY_PUSH(arena, &encoder->pieces, buffer_slice(&encoder->text));
+	encoder->text = (struct buffer){ arena };
 }
 
-struct slice digest_encode(struct arena *arena, const struct catalogue *catalogue,
-			   const char *archive_sha256)
+static void add_record(struct encoder *encoder, const struct catalogue_entry *entry)
 {
-	struct buffer digest = { arena };
-	size_t room = DIGEST_CONTENT_LIMIT;
+	const struct content *content = entry->content;
+	struct buffer *text = &encoder->text;
 
-	buffer_printf(&digest, HEADING "%s", archive_sha256);
-	add_number(&digest, catalogue->size);
+	add_number(text, entry->kind);
+	add_text(text, slice_of(entry->path));
+	if (!content)
+		return;
+	bool fits = content->asked_for && content->bytes.ptr && content->bytes.len <= encoder->room;
+	bool held = fits || entry->kind == FILE_SYMLINK;
+
+	encoder->room -= fits ? content->bytes.len : 0;
+	add_number(text, content->ordinal);
+	add_number(text, content->size);
+	add_number(text, held ? content->bytes.len + 1 : 0);
+	if (!held)
+		return;
+	end_piece(encoder);
+	ARRAY_PUSH(text->arena, &encoder->pieces, content->bytes);
+	buffer_add_byte(text, '\0');
+}
+
+struct slices digest_encode(struct arena *arena, const struct catalogue *catalogue,
+			    const char *archive_sha256)
+{
+	struct encoder encoder = { .text = { arena }, .room = DIGEST_CONTENT_LIMIT };
+
+	buffer_printf(&encoder.text, HEADING "%s", archive_sha256);
+	add_number(&encoder.text, catalogue->size);
 	ARRAY_EACH(const struct map_entry, slot, &catalogue->entries)
-		add_record(&digest, &room, slot->value);
-	buffer_add_string(&digest, hash_of(arena, HASH_SHA256, buffer_slice(&digest)));
-	return buffer_slice(&digest);
+		add_record(&encoder, slot->value);
+	end_piece(&encoder);
+	return encoder.pieces;
+}
+
+static int write_sealed(struct arena *arena, const char *path, const struct slices *pieces,
+			struct error *err)
+{
+	struct hash *hash = hash_start(arena, HASH_SHA256);
+	struct stream file;
+
+	if (stream_open_to_append(&file, arena, path, err))
+		return -1;
+	ARRAY_EACH(const struct slice, piece, pieces) {
+		hash_add(hash, *piece);
+		if (stream_append(&file, *piece, err))
+			return -1;
+	}
+	return stream_append(&file, slice_of(hash_finish(hash)), err);
+}
+
+int digest_write(const char *path, const struct slices *pieces, struct error *err)
+{
+	struct arena scratch = { 0 };
+	const char *temporary = path_join(&scratch, path_parent(&scratch, path),
+					  fs_unique_name(&scratch, ".feedpatch-"));
+	struct error ignored;
+	int rc = write_sealed(&scratch, temporary, pieces, err) ? -1
+								: fs_rename(temporary, path, err);
+
+	if (rc)
+		(void)fs_remove(temporary, &ignored);
+	arena_free(&scratch);
+	return rc;
 }
 
 static bool eat_number(uint64_t *out, struct slice *rest)

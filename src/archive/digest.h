@@ -10,8 +10,12 @@
 /* Contents are left out once a digest is this large. */
 #define DIGEST_CONTENT_LIMIT (32 * MIB)
 
-struct slice digest_encode(struct arena *arena, const struct catalogue *catalogue,
-			   const char *archive_sha256);
+/* In pieces that borrow the contents, and without its own checksum, so that this is quick. */
+struct slices digest_encode(struct arena *arena, const struct catalogue *catalogue,
+			    const char *archive_sha256);
+
+/* Adds that checksum, and puts the digest in place by rename. */
+int digest_write(const char *path, const struct slices *pieces, struct error *err);
 
 /*
  * Fills an empty catalogue, which borrows from `digest`. False, with the catalogue still empty, if

@@ -4,8 +4,8 @@
 
 #include "archive/digest.h"
 #include "base/buffer.h"
-#include "base/fs.h"
 #include "base/path.h"
+#include "base/thread.h"
 
 /* An ending such as "Makefile" can match much of an archive. Past this, guesses are not kept. */
 #define GUESSED_LIMIT (32 * MIB)
@@ -23,8 +23,12 @@ struct archive_tree {
 	struct map wanted;
 	size_t held; /* bytes of contents */
 	struct strings paths;
+
 	const char *digest_path, *sha256;
 	bool digest_is_stale;
+	struct slices digest;
+	struct arena digest_arena;
+	struct thread digest_writer;
 };
 
 struct contents {
@@ -71,20 +75,36 @@ static int hold(struct content *content, struct archive_tree *tree, struct reade
 }
 
 /* The digest only saves time, so a cache that cannot be written is no failure. */
-static void save_digest(void *data)
+static void write_digest(void *data)
 {
 	struct archive_tree *tree = data;
-	struct arena scratch = { 0 };
 	struct error ignored;
 
-	if (tree->digest_path && tree->digest_is_stale) {
-		struct file digest = { FILE_REGULAR,
-				       digest_encode(&scratch, &tree->catalogue, tree->sha256) };
+	(void)digest_write(tree->digest_path, &tree->digest, &ignored);
+}
 
-		(void)fs_replace(tree->digest_path, digest, FS_FAST, &ignored);
-	}
+static void wait_for_digest(struct archive_tree *tree)
+{
+	thread_join(&tree->digest_writer);
+	arena_free(&tree->digest_arena);
+}
+
+/* It is written while the patches are judged. */
+static void start_saving_digest(struct archive_tree *tree)
+{
+	if (!tree->digest_path || !tree->digest_is_stale)
+		return;
+	wait_for_digest(tree);
+	tree->digest = digest_encode(&tree->digest_arena, &tree->catalogue, tree->sha256);
 	tree->digest_is_stale = false;
-	arena_free(&scratch);
+	if (!thread_start(&tree->digest_writer, write_digest, tree))
+		write_digest(tree);
+}
+
+static void finish(void *tree)
+{
+	start_saving_digest(tree);
+	wait_for_digest(tree);
 }
 
 static bool load_digest(struct archive_tree *tree)
@@ -171,7 +191,7 @@ static int pass(struct archive_tree *tree, const struct contents *needed, struct
 			    : read_all_members(tree, reader, err);
 	arena_free(&scratch);
 	tree->digest_is_stale = !rc;
-	save_digest(tree);
+	start_saving_digest(tree);
 	return rc;
 }
 
@@ -289,7 +309,7 @@ int tree_of_archive(struct tree *out, struct arena *arena, const struct stream *
 	if (!load_digest(tree) && pass(tree, NULL, err))
 		return -1;
 	tree->top = options->no_hoist ? "" : catalogue_lone_folder(&tree->catalogue);
-	arena_on_free(arena, save_digest, tree);
+	arena_on_free(arena, finish, tree);
 	*out = (struct tree){ &methods, tree };
 	return 0;
 }

@@ -123,6 +123,18 @@ TEST(wanted_members_need_no_second_pass)
 	assert_fails(tree_read(&file, tree, "go", &test_error), STATUS_INPUT, "/x");
 }
 
+/* Its digest is sure to be on disk only once the tree is released. */
+static void read_and_release(struct archive_options options, const char *path, const char *text)
+{
+	struct arena arena = { 0 };
+	struct stream file = opened("x");
+	struct tree tree;
+
+	assert_ok(tree_of_archive(&tree, &arena, &file, &options, &test_error));
+	assert_file(tree, path, FILE_REGULAR, text);
+	arena_free(&arena);
+}
+
 TEST(a_digest_stands_in_for_the_archive_until_it_is_damaged)
 {
 	struct archive_options options = { .digest_path = scratch_path("digest"), .sha256 = "11" };
@@ -130,19 +142,20 @@ TEST(a_digest_stands_in_for_the_archive_until_it_is_damaged)
 
 	make_source();
 	scratch_shell("tar czf x top; : >empty");
-	assert_file(open_with("x", options), "go", FILE_EXECUTABLE, "run\n");
+	read_and_release(options, "large", scratch_read("top/large"));
+	read_and_release(options, "src/a.c", "one\n");
 	tree = open_with("empty", options);
 	assert_string_equal(listing(tree), "go large link src/a.c");
-	assert_file(tree, "go", FILE_EXECUTABLE, "run\n");
+	assert_file(tree, "large", FILE_REGULAR, scratch_read("top/large"));
+	assert_file(tree, "src/a.c", FILE_REGULAR, "one\n");
 	assert_file(tree, "link", FILE_SYMLINK, "src");
-	assert_file(open_with("x", options), "src/a.c", FILE_REGULAR, "one\n");
 
 	struct stream empty = opened("empty");
 	struct archive_options other = { .digest_path = options.digest_path, .sha256 = "22" };
 	assert_fails(tree_of_archive(&tree, test_arena, &empty, &other, &test_error), STATUS_INPUT,
 		     "not an archive");
-	scratch_shell("LC_ALL=C sed -i s/run/ran/ digest");
-	assert_file(open_with("x", options), "go", FILE_EXECUTABLE, "run\n");
+	scratch_shell("LC_ALL=C sed -i s/one/two/ digest");
+	read_and_release(options, "src/a.c", "one\n");
 }
 
 TEST(damage_is_found_wherever_it_lies)
