@@ -11,7 +11,10 @@ int rule_gate_when(const char **why_not, struct arena *arena, const struct rule 
 		   const char *platform, const struct variables *variant, struct error *err);
 
 /* A prefix with no conda-meta passes. */
-int rule_gate_package(const char **why_not, struct arena *arena, const struct rule *rule,
-		      const struct prefix *prefix, struct error *err);
+const char *rule_gate_package(struct arena *arena, const struct rule *rule,
+			      const struct prefix *prefix);
+
+/* Whether it is a name, then perhaps a version spec, then perhaps a build pattern. */
+bool rule_package_is_valid(const char *package);
 
 #endif

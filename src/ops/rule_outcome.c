@@ -235,9 +235,10 @@ static int apply_rule(struct rule_outcome *out, struct application *application,
 	const struct rule_job *job = application->job;
 	struct arena *arena = application->context->arena;
 
-	if (rule_gate_when(&out->reason, arena, out->rule, job->platform, &job->variant, err) ||
-	    (!out->reason && rule_gate_package(&out->reason, arena, out->rule, job->prefix, err)))
+	if (rule_gate_when(&out->reason, arena, out->rule, job->platform, &job->variant, err))
 		return -1;
+	if (!out->reason)
+		out->reason = rule_gate_package(arena, out->rule, job->prefix);
 	if (out->reason)
 		return 0;
 	return (out->rule->patch ? apply_diff : apply_text)(out, application, err);

@@ -1,0 +1,174 @@
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/rewrites.h"
+#include "git/text.h"
+
+static const struct option prefix_option = {
+	.name = "prefix",
+	.value = "DIR",
+	.help = "the environment, or any folder of installed files",
+};
+
+static const struct option restore_option = {
+	.name = "restore",
+	.help = "undo every rewrite of the prefix",
+};
+
+static const struct option list_option = {
+	.name = "list",
+	.help = "list the rules that ship",
+};
+
+static const struct option platform_option = {
+	.name = "platform",
+	.value = "SUBDIR",
+	.help = "the platform for 'when' (default: $target_platform, or this machine's)",
+};
+
+static int list_shipped(const struct call *call, struct error *err)
+{
+	struct rules rules;
+
+	if (call_has(call, &option_rules) || call_has(call, &restore_option) || call->wrapped.count)
+		return call_usage_error(call, err, "--list stands alone");
+	if (rules_shipped(&rules, call->context.arena, err))
+		return -1;
+	json_t *list = json_array();
+	ARRAY_EACH(const struct rule, rule, &rules) {
+		json_array_append_new(list, json_pack("{sososo}", "rule", json_text(rule->name),
+						      "package", json_text(rule->package), "why",
+						      json_text(rule->why)));
+		if (call->json)
+			continue;
+		print_text(call->out, STYLE_BOLD, "%s", rule->name);
+		print_line(call->out, " (%s)\n    %s", rule->package, rule->why);
+	}
+	if (call->json)
+		print_json(json_pack("{sO}", "rules", list));
+	json_decref(list);
+	return STATUS_DONE;
+}
+
+static int print_edits(const struct call *call, const struct file_edits *edits, struct error *err)
+{
+	struct slice diff;
+
+	if (diff_edits(&diff, call->context.arena, edits, NULL, err))
+		return -1;
+	print_diff(call->out, diff);
+	return 0;
+}
+
+static int restore(const struct call *call, const struct prefix *prefix, struct error *err)
+{
+	bool dry_run = call_has(call, &option_dry_run);
+	struct restoration restoration;
+
+	if (rewrite_restore(&restoration, &call->context, prefix, dry_run, err) ||
+	    (dry_run && print_edits(call, &restoration.edits, err)))
+		return -1;
+	ARRAY_EACH(const struct file_edit, edit, &restoration.edits)
+		print_line(call->out, "%s %s", dry_run ? "would restore" : "restored", edit->path);
+	for (size_t i = 0; dry_run && i < restoration.spared.count; i++)
+		print_line(call->out, "would leave %s, which has been replaced",
+			   restoration.spared.items[i]);
+	if (!restoration.edits.count && !restoration.spared.count)
+		print_line(call->out, "nothing to restore in %s", prefix->folder);
+	if (call->json) {
+		json_t *object = json_pack("{s[]}", "rules");
+
+		restoration_add_json(object, &restoration);
+		print_json(object);
+	}
+	return STATUS_DONE;
+}
+
+static void show_rules(void *data, const struct rewrite_report *report)
+{
+	const struct call *call = data;
+
+	/* Standard output is the command's, if there is one. */
+	print_rule_outcomes(call->wrapped.count ? stderr : call->out, call->context.arena,
+			    &report->rules);
+}
+
+static int preview(struct rewrite_report *out, struct call *call, const struct rule_job *job,
+		   struct error *err)
+{
+	if (rewrite_evaluate(out, &call->context, job, err))
+		return -1;
+	show_rules(call, out);
+	if (print_edits(call, &out->edits, err))
+		return -1;
+	(void)fflush(call->out);
+	print_problem("dry run: nothing was changed%s", call->wrapped.count ? " or run" : "");
+	return 0;
+}
+
+static int rewrite(struct call *call, const struct prefix *prefix, struct error *err)
+{
+	struct process command = { call->wrapped, .output_to_stderr = call->json };
+	struct rewrite_request request = {
+		.job = { prefix, .platform = call_value(call, &platform_option) },
+		.command = call->wrapped.count ? &command : NULL,
+		.on_rules = show_rules,
+		.data = call,
+	};
+	struct rewrite_report report;
+
+	if (call_rules(&request.job.rules, call, err))
+		return -1;
+	if (call_has(call, &option_dry_run) ? preview(&report, call, &request.job, err)
+					    : rewrite_run(&report, &call->context, &request, err))
+		return -1;
+	if (report.ran)
+		print_command_end(&report, "the command");
+	if (call->json) {
+		json_t *object = json_object();
+
+		rewrite_add_json(object, &report);
+		print_json(object);
+	}
+	return rule_outcomes_hold(&report.rules) ? report.end.status : STATUS_NO;
+}
+
+static int run(struct call *call, struct error *err)
+{
+	bool restores = call_has(call, &restore_option);
+	struct prefix prefix;
+	const char *folder;
+
+	if (call_has(call, &list_option))
+		return list_shipped(call, err);
+	if (call_require(&folder, call, &prefix_option, err))
+		return -1;
+	if (restores && (call_has(call, &option_rules) || call->wrapped.count))
+		return call_usage_error(call, err, "--restore takes no rules and no command");
+	if (!restores && !call_has(call, &option_rules))
+		return call_usage_error(call, err, "--rules or --restore is needed");
+	if (prefix_open(&prefix, call->context.arena, folder, err))
+		return -1;
+	return restores ? restore(call, &prefix, err) : rewrite(call, &prefix, err);
+}
+
+const struct command command_rewrite = {
+	.name = "rewrite",
+	.summary = "edit installed headers by rules, and restore them",
+	.usage = "--prefix DIR --rules FILE|NAME... [-- COMMAND...]\n"
+		 "--prefix DIR --restore\n"
+		 "--list",
+	.description =
+		"Applies every rule or, if one does not match, none. With a command, runs it,\n"
+		"restores the files however it ends, and exits with its status. Without one, the\n"
+		"edits stay until --restore, which also works after a run was killed.\n",
+	.examples =
+		"feedpatch rewrite --prefix \"$PREFIX\" --rules abseil-friend-hash-state -- "
+		"cmake --build .\n"
+		"feedpatch rewrite --prefix _deps/cutlass-src --rules feedpatch.yaml --dry-run\n"
+		"feedpatch rewrite --prefix \"$PREFIX\" --restore\n",
+	.options = (const struct option *const[]){ &prefix_option, &option_rules, &restore_option,
+						   &list_option, &platform_option, &option_dry_run,
+						   NULL },
+	.wraps = true,
+	.run = run,
+};

@@ -1,0 +1,144 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2016 # build scripts expand their own variables
+# feedpatch build: the script's world, its log, and the prefix afterwards.
+
+HEADER="host env/include/demo.h"
+
+# A recipe with one needed patch, and a prefix whose header compiles only under the recipe's rule.
+make_recipe() {
+	write a/main.c '#include <demo.h>' 'int main(void)' '{' '	return ANSWER - 41;' '}'
+	sed s/41/42/ a/main.c | write b/main.c
+	diff_trees a b | write recipe/fix.patch
+	write "$HEADER" 'static const innt ANSWER = 42;'
+	write recipe/meta.yaml 'package: {name: demo, version: "1.0"}' 'source:' '  path: ../a' \
+		'  patches:' '    - fix.patch' 'build:' '  number: 3' "$@"
+	write recipe/feedpatch.yaml 'rules:' \
+		'  - {name: typo, files: include/demo.h, find: "const innt", replace: "const int"}'
+	write recipe/build.sh 'cc -I"$PREFIX/include" main.c -o demo' './demo' 'echo "built $PKG_NAME"'
+}
+
+is_restored() {
+	holds "$HEADER" 'static const innt ANSWER = 42;'
+}
+
+test_patches_and_rules_make_a_build_pass() {
+	make_recipe
+	exits 0 build recipe --prefix "host env" --into out --json
+	json '[.patches[0].verdict, .rules[0].result, .status]' '["applies","rewritten",0]'
+	holds "$(jq -r .log "$STDOUT")" "built demo"
+	says "built demo"
+	test -x out/demo
+	is_restored
+}
+
+test_a_temporary_tree_is_kept_only_after_a_failure() {
+	make_recipe
+	CONDA_PREFIX="host env" exits 0 build recipe
+	equal "$(ls "$TMPDIR")" ""
+	PREFIX="host env" exits 1 build recipe --no-rules --json
+	test -f "$(jq -r .work "$STDOUT")/main.c"
+}
+
+test_a_failure_shows_the_errors_and_the_next_command() {
+	make_recipe
+	exits 1 build recipe --prefix "host env" --no-rules --log "my log" --json
+	says "status 1 is its own" "feedpatch diagnose 'my log' --prefix '$PWD/host env'"
+	json '.diagnosis.errors[0].line' 1
+	exits 0 build recipe --prefix "host env" --log "my log"
+	holds "my log" "built demo"
+}
+
+test_a_failure_offers_the_rule_that_ships() {
+	make_recipe
+	write recipe/build.sh "echo 'include/cute/util/print_tensor.hpp(92): error: smem_ptr_flag_bits is not a template'" 'exit 42' 'echo not reached'
+	exits 42 build recipe --prefix "host env"
+	says cutlass-print-tensor-include
+	is_restored
+}
+
+test_nothing_runs_after_a_bad_rule_or_patch() {
+	make_recipe
+	write recipe/build.sh 'touch "$RECIPE_DIR/ran"'
+	exits 1 build recipe --prefix "host env" --into out --rules abseil-friend-hash-state
+	says no-match
+	write a/main.c 'int other;'
+	exits 1 build recipe --prefix "host env" --into out
+	says fix.patch
+	test ! -e out
+	test ! -e recipe/ran
+	is_restored
+}
+
+test_the_script_has_condas_variables_and_the_variant() {
+	make_recipe '  script_env:' '    - FLAVOUR=mint'
+	write variant.yaml 'cuda_compiler_version:' '- "13.0"' 'python:' '- 3.12.* *_cpython'
+	write tools/etc/conda/activate.d/cc.sh 'export CC=$CONDA_PREFIX/bin/cc'
+	write recipe/build.sh 'echo "$PKG_VERSION $PKG_BUILDNUM $FLAVOUR $cuda_compiler_version"' \
+		'echo "$PY_VER ${python-unset} $CONDA_BUILD $target_platform"' \
+		'printf "%s\n" "$SRC_DIR" "$PWD" "$RECIPE_DIR" "$CC" "$SP_DIR" "${PATH%%:*}"'
+	exits 0 build recipe --prefix "host env" --build-prefix tools --into out -m variant.yaml \
+		--platform linux-aarch64 --log log
+	holds log "1.0 3 mint 13.0" "3.12 unset 1 linux-aarch64" "$PWD/out" "$PWD/out" "$PWD/recipe" \
+		"$PWD/tools/bin/cc" "$PWD/host env/lib/python3.12/site-packages" "$PWD/tools/bin"
+}
+
+test_scripts_written_in_the_recipe() {
+	make_recipe '  script:' '    - echo "{{ PREFIX }}"' '    - echo windows  # [win]' '    - "false"' '    - echo late'
+	rm recipe/build.sh
+	exits 1 build recipe --prefix "host env" --log log
+	holds log "$PWD/host env"
+	rm recipe/meta.yaml
+	write recipe/recipe.yaml 'package: {name: demo, version: "1.0"}' 'source: {path: ../b}' \
+		'build:' '  script:' '    env: {WORD: hello}' '    content: echo "$WORD ${{ 1 + 1 }}" *.c'
+	exits 0 build recipe --prefix "host env" --log log
+	holds log "hello 2 main.c"
+}
+
+test_rewrite_works_inside_the_script() {
+	make_recipe
+	write recipe/more.yaml 'rules:' '  - {name: more, files: include/demo.h, find: "42", replace: "43"}'
+	write a/CMakeLists.txt 'cmake_minimum_required(VERSION 3.10)' 'project(demo NONE)' \
+		'add_custom_target(show ALL cat "$ENV{PREFIX}/include/demo.h" VERBATIM)'
+	write recipe/build.sh 'cmake . >/dev/null' \
+		'"$FEEDPATCH" rewrite --prefix "$PREFIX" --rules "$RECIPE_DIR/more.yaml" -- cmake --build .' \
+		'cat "$PREFIX/include/demo.h"'
+	exits 0 build recipe --prefix "host env" --log log
+	equal "$(grep ANSWER log)" $'static const int ANSWER = 43;\nstatic const int ANSWER = 42;'
+	is_restored
+}
+
+test_an_interrupted_build_restores() {
+	make_recipe
+	write recipe/build.sh 'kill $PPID' 'sleep 600'
+	exits 143 build recipe --prefix "host env" --into out
+	is_restored
+}
+
+test_what_cannot_be_built_is_refused_before_any_work() {
+	make_recipe '  skip: true  # [osx]'
+	exits 2 build recipe --into out
+	says --prefix
+	exits 2 build recipe --prefix "host env" --into out --platform win-64
+	exits 2 build recipe --prefix "host env" --into out --platform osx-64
+	says skips
+	sed -i 's/$/\r/' recipe/build.sh
+	exits 2 build recipe --prefix "host env" --into out
+	says CRLF
+	rm recipe/build.sh
+	exits 2 build recipe --prefix "host env" --into out
+	says build.sh
+	test ! -e out
+}
+
+test_the_example_needs_its_patch_and_skips_the_merged_one() {
+	pkg-config --exists absl_hash || skip "no Abseil"
+	make -s -C "$PROJECT" BUILD="$PWD" "$PWD"/demo/{histogram-1.1.tar,abseil-env.ok}
+	cp -R "$PROJECT/recipes/abseil-histogram" recipe
+	export TARBALLS=$PWD/demo NVCC=no-such-nvcc
+	exits 0 build recipe --prefix demo/abseil-env --json
+	json '[.patches[].verdict]' '["merged","applies"]'
+	says "HashStateBase<MixingHashState>" "grid on the CPU: correct" "there is no nvcc"
+	sed -i /0002/d recipe/meta.yaml
+	exits 1 build recipe --prefix demo/abseil-env
+	says WRONG
+}

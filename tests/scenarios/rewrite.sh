@@ -1,0 +1,313 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2016 # wrapped commands and replacements expand their own variables
+# feedpatch rewrite: rules, the journal, and runs that share a prefix.
+
+HEADER=env/include/demo/index.h
+
+# rule FILE NAME FIND REPLACE [LINE...]
+rule() {
+	write "$1" "rules:" "  - name: $2" "    files: include/demo/*.h" "    find: '$3'" \
+		"    replace: '$4'"
+	local line
+	for line in "${@:5}"; do echo "    $line" >>"$1"; done
+}
+
+# A prefix whose header is hard-linked to a package cache, and two rules for it.
+install_demo() {
+	write pkgs/index.h 'int index;' 'int size;'
+	mkdir -p env/include/demo
+	ln pkgs/index.h $HEADER
+	rule index.yaml widen-index 'int index;' 'long index;'
+	rule size.yaml widen-size 'int size;' 'long size;'
+}
+
+record_package() {
+	rm -rf env/conda-meta
+	write "env/conda-meta/$1.json" '{"files": ["include/demo/index.h"]}'
+}
+
+is_as_installed() {
+	holds $HEADER 'int index;' 'int size;'
+	holds pkgs/index.h 'int index;' 'int size;'
+	equal "$(find . -name '*.feedpatch*')" ""
+}
+
+wait_for_file() {
+	until [ -e "$1" ]; do sleep 0.02; done
+}
+
+test_rewrite_twice_and_restore() {
+	install_demo
+	chmod 444 $HEADER
+	exits 0 rewrite --prefix env --rules index.yaml --json
+	json '.rules[0] | [.rule, .result, .files]' '["widen-index","rewritten",["include/demo/index.h"]]'
+	holds pkgs/index.h 'int index;' 'int size;'
+	exits 0 rewrite --prefix env --rules index.yaml --rules size.yaml --json
+	json '[.rules[] | [.result, .stale]]' '[["present",false],["rewritten",false]]'
+	holds $HEADER 'long index;' 'long size;'
+	exits 0 rewrite --prefix env --restore --json
+	json .restored '["include/demo/index.h"]'
+	is_as_installed
+	equal "$(stat -c %a $HEADER)" 444
+	exits 0 rewrite --prefix env --restore
+	says "nothing to restore"
+}
+
+test_a_fix_that_the_package_ships_is_stale() {
+	install_demo
+	write $HEADER 'long index;'
+	exits 0 rewrite --prefix env --rules index.yaml --json
+	json '.rules[0] | [.result, .stale]' '["present",true]'
+}
+
+test_a_deletion_is_known_to_be_done() {
+	install_demo
+	rule drop.yaml drop 'int size;' ''
+	exits 0 rewrite --prefix env --rules drop.yaml
+	exits 0 rewrite --prefix env --rules drop.yaml --json
+	json '.rules[0].result' present
+}
+
+test_one_rule_that_does_not_fit_stops_all() {
+	install_demo
+	rule stale.yaml stale ant bee
+	rule twice.yaml twice 'int ' 'long ' 'count: 3'
+	exits 1 rewrite --prefix env --rules index.yaml --rules stale.yaml --json -- touch ran
+	json '.rules[1].result' no-match
+	says stale.yaml:2
+	exits 1 rewrite --prefix env --rules twice.yaml
+	says "matches 2 times"
+	test ! -e ran
+	is_as_installed
+}
+
+test_when_and_package_gate_a_rule() {
+	install_demo
+	rule windows.yaml windows 'int index;' 'long index;' 'when: win and cuda_compiler_version != "None"'
+	rule old.yaml old 'int size;' 'long size;' 'package: libdemo >=2,<3'
+	results() {
+		exits 0 rewrite --prefix env --rules windows.yaml --rules old.yaml --dry-run --json "${@:2}"
+		json '[.rules[].result] | join(" ")' "$1"
+	}
+	export cuda_compiler_version=13.0
+	results "skipped rewritten" --platform linux-64
+	record_package libdemo-2.10-h0_1
+	target_platform=win-64 results "rewritten rewritten"
+	record_package libdemo-3.0-h0_1
+	cuda_compiler_version=None results "skipped skipped" --platform win-64
+	says "libdemo 3.0"
+	record_package other-2.1-h0_1
+	results "rewritten skipped" --platform win-64
+}
+
+test_a_broken_selector_is_an_error() {
+	install_demo
+	rule typo.yaml typo 'int index;' 'long index;' 'when: linux and'
+	exits 2 rewrite --prefix env --rules typo.yaml
+	says typo.yaml:2 "linux and"
+}
+
+test_dry_runs_show_the_diff_and_change_nothing() {
+	install_demo
+	exits 0 rewrite --prefix env --rules index.yaml --dry-run -- touch ran
+	says '+long index;'
+	test ! -e ran
+	is_as_installed
+	exits 0 rewrite --prefix env --rules index.yaml
+	exits 0 rewrite --prefix env --restore --dry-run
+	says '+int index;'
+	holds $HEADER 'long index;' 'int size;'
+}
+
+test_a_diff_finds_crlf_headers_under_library() {
+	write a/demo/x.h one two three
+	write b/demo/x.h one 2 three
+	diff_trees a b | write rules/fix.patch
+	write rules/r.yaml 'rules:' '  - name: fix' '    patch: fix.patch'
+	printf '%s\r\n' one two three | write env/Library/include/demo/x.h
+	exits 0 rewrite --prefix env --rules rules/r.yaml --json
+	json '.rules[0].files' '["Library/include/demo/x.h"]'
+	holds env/Library/include/demo/x.h $'one\r' $'2\r' $'three\r'
+	exits 0 rewrite --prefix env --rules rules/r.yaml --json
+	json '.rules[0].result' present
+	write env/Library/include/demo/x.h something else entirely
+	exits 1 rewrite --prefix env --rules rules/r.yaml
+	says no-match fix.patch
+}
+
+test_a_rule_file_as_powershell_saves_it() {
+	install_demo
+	sed 's/$/\r/' index.yaml | iconv -t UTF-16 >"saved rules.yaml"
+	exits 0 rewrite --prefix env --rules "saved rules.yaml"
+	holds $HEADER 'long index;' 'int size;'
+}
+
+test_a_command_sees_the_edit_and_gives_the_status() {
+	install_demo
+	exits 7 rewrite --prefix env --rules index.yaml -- sh -c "cat $HEADER; exit 7"
+	holds "$STDOUT" 'long index;' 'int size;'
+	says "status 7 is its own"
+	exits 0 rewrite --prefix env --rules index.yaml --json -- echo noise
+	json .status 0
+	exits 2 rewrite --prefix env --rules index.yaml -- no-such-program
+	is_as_installed
+}
+
+test_a_closed_output_still_restores() {
+	install_demo
+	mkfifo closed
+	{ "$FEEDPATCH" rewrite --prefix env --rules index.yaml -- cat closed 2>&1 || true; } |
+		{ exec <&-; : >closed; }
+	is_as_installed
+}
+
+test_a_signal_ends_the_whole_command_and_restores() {
+	install_demo
+	local signal status
+	for signal in INT:130 TERM:143 HUP:129; do
+		status=0
+		env --default-signal "$FEEDPATCH" rewrite --prefix env --rules index.yaml -- sh -c \
+			'sh -c "echo \$\$ >inner; kill -$0 $PPID; exec sleep 600"; touch went-on' \
+			"${signal%:*}" || status=$?
+		equal $status "${signal#*:}"
+		is_as_installed
+		test ! -e went-on
+		[[ "$(cat "/proc/$(cat inner)/stat" 2>/dev/null)" != *') S '* ]]
+	done
+}
+
+test_restore_after_a_kill_from_anywhere() {
+	install_demo
+	HOME=$PWD/gone exits 137 rewrite --prefix env --rules index.yaml --cache one -- sh -c 'kill -9 $PPID'
+	holds $HEADER 'long index;' 'int size;'
+	equal "$(find env -type f)" $HEADER
+	ln -s env alias
+	exits 0 rewrite --prefix "$PWD/alias/" --restore --cache two
+	is_as_installed
+}
+
+test_the_next_run_undoes_a_killed_one_but_not_a_finished_one() {
+	install_demo
+	rule other.yaml other ';' '; // seen'
+	exits 0 rewrite --prefix env --rules size.yaml
+	exits 137 rewrite --prefix env --rules index.yaml -- sh -c 'kill -9 $PPID'
+	exits 0 rewrite --prefix env --rules other.yaml -- cat $HEADER
+	holds "$STDOUT" 'int index; // seen' 'long size; // seen'
+	holds $HEADER 'int index;' 'long size;'
+}
+
+test_restore_spares_a_new_build_that_ships_the_same_fix() {
+	install_demo
+	record_package libdemo-1.0-h0_2
+	exits 0 rewrite --prefix env --rules index.yaml
+	record_package libdemo-1.0-h0_3
+	exits 0 rewrite --prefix env --restore --json
+	json .spared '["include/demo/index.h"]'
+	holds $HEADER 'long index;' 'int size;'
+}
+
+test_a_nested_run_restores_only_its_own_edits() {
+	install_demo
+	exits 0 rewrite --prefix env --rules index.yaml -- sh -ec '
+		env -i "$0" rewrite --prefix env --rules index.yaml --rules size.yaml -- cat "$1"
+		cat "$1"
+		"$0" rewrite --prefix env --rules size.yaml >&2
+		"$0" rewrite --prefix env --restore >&2
+		cat "$1"
+		"$0" rewrite --prefix env --rules size.yaml >&2' "$FEEDPATCH" $HEADER
+	holds "$STDOUT" 'long index;' 'long size;' 'long index;' 'int size;' 'long index;' 'int size;'
+	is_as_installed
+}
+
+test_a_parent_undoes_a_nested_run_that_was_killed() {
+	install_demo
+	exits 137 rewrite --prefix env --rules index.yaml -- \
+		"$FEEDPATCH" rewrite --prefix env --rules size.yaml -- sh -c 'kill -9 $PPID'
+	is_as_installed
+}
+
+test_nested_runs_side_by_side_take_turns() {
+	install_demo
+	exits 0 rewrite --prefix env --rules index.yaml -- sh -c '
+		for i in 1 2 3 4 5 6; do
+			"$0" rewrite --prefix env --rules size.yaml -- grep "long size" "$1" &
+		done; wait' "$FEEDPATCH" $HEADER
+	equal "$(wc -l <"$STDOUT")" 6
+	is_as_installed
+}
+
+test_a_second_run_waits_for_the_first() {
+	install_demo
+	mkfifo gate
+	"$FEEDPATCH" rewrite --prefix env --rules index.yaml -- sh -c 'touch started; cat gate' &
+	wait_for_file started
+	"$FEEDPATCH" rewrite --prefix env --rules size.yaml -- cp $HEADER seen 2>second &
+	until grep -qs waiting second; do sleep 0.02; done
+	: >gate
+	wait
+	holds seen 'int index;' 'long size;'
+	is_as_installed
+}
+
+test_a_journal_is_never_left_in_what_gets_packaged() {
+	install_demo
+	sed -i 's|include/||' index.yaml
+	export FEEDPATCH_JOURNALS=$PWD/journals
+	exits 0 rewrite --prefix env/include --rules index.yaml
+	equal "$(find env -type f)" $HEADER
+	exits 0 rewrite --prefix env/include --restore
+	is_as_installed
+}
+
+test_a_damaged_journal_stops_everything() {
+	install_demo
+	exits 0 rewrite --prefix env --rules index.yaml
+	sed -i 's/int size/int oops/' .env.feedpatch-journal
+	exits 2 rewrite --prefix env --restore
+	says .env.feedpatch-journal damaged
+	holds $HEADER 'long index;' 'int size;'
+}
+
+test_a_write_that_fails_undoes_those_before_it() {
+	install_demo
+	write env/include/demo/later.h 'int big;'
+	rule big.yaml big 'int big;' "$(printf '%09000d' 0)"
+	(
+		trap '' XFSZ
+		ulimit -f 8
+		exits 3 rewrite --prefix env --rules index.yaml --rules big.yaml
+	)
+	says later.h
+	is_as_installed
+}
+
+test_mistakes_in_usage() {
+	install_demo
+	exits 2 rewrite --prefix env
+	exits 2 rewrite --prefix env --restore --rules index.yaml
+	exits 2 rewrite --prefix absent --rules index.yaml
+	exits 2 rewrite --prefix env --rules abseil-freind-hash-state
+	says "did you mean abseil-friend-hash-state"
+}
+
+test_every_shipped_rule_is_listed_and_documented() {
+	exits 0 rewrite --list --json
+	json '[.rules[].rule + ".yaml"] | join(" ")' "$(cd "$PROJECT/patches" && echo *.yaml)"
+	local name
+	for name in $(jq -r '.rules[].rule' "$STDOUT"); do
+		grep -qF "\`$name\`" "$PROJECT/docs/rules.md"
+	done
+}
+
+test_the_btree_rule_mends_real_headers() {
+	[ -d /usr/include/absl ] || skip "no Abseil"
+	mkdir -p env/include
+	cp -RL /usr/include/absl env/include
+	write use.cpp '#include <absl/container/btree_set.h>' \
+		'struct by { bool operator()(int a, int b) const { return a < b; } };' \
+		'int main() { return !absl::btree_set<int, by>{ by{} }.empty(); }'
+	local compile=(g++ -std=c++17 -fsyntax-only -Werror=shadow -Ienv/include use.cpp)
+	! "${compile[@]}" 2>log || skip "this Abseil has the fix"
+	grep -q 'btree.h.*shadows' log
+	exits 0 rewrite --prefix env --rules abseil-btree-shadow -- "${compile[@]}"
+}
