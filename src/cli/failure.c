@@ -38,7 +38,8 @@ static void print_chain(FILE *stream, struct arena *arena, const struct failure 
 			print_text(stream, STYLE_DIM, "      %s %s:%zu\n",
 				   at->role == ROLE_MACRO ? "through the macro at"
 							  : "instantiated at",
-				   owner_of_path(arena, at->path, failure->prefix).file, at->line);
+				   owner_of_path(arena, at->path, failure->prefix_in_log).file,
+				   at->line);
 }
 
 static void print_error(FILE *stream, const struct diagnostic *error, const struct owner *owner)
@@ -103,7 +104,7 @@ static json_t *error_json(struct arena *arena, const struct failure *failure, si
 	json_t *chain = json_array();
 
 	ARRAY_EACH(const struct location, at, &error->chain) {
-		const char *file = owner_of_path(arena, at->path, failure->prefix).file;
+		const char *file = owner_of_path(arena, at->path, failure->prefix_in_log).file;
 
 		json_array_append_new(chain,
 				      json_pack("{s:o, s:I, s:s}", "file", json_text(file), "line",

@@ -25,15 +25,15 @@ TEST(every_dialect_and_prefix_gives_the_same_error)
 {
 	static const char *const forms[] = {
 		"src/a.h:12:5: error: no 'x'",
-		"src/a.h:12: fatal error: no \u2018x\u2019",
+		"src/a.h:12:\u00a0fatal error: no \u2018x\u2019",
 		"./src/b/../a.h(12): error: no 'x'",
 		"src/a.h(12): error #20-D: no 'x'",
 		"src/a.h(12): catastrophic error: no 'x'",
 		"src\\a.h(12,5): error C2065: no 'x' [C:\\my work\\a.vcxproj]\r",
 		"src\\a.h(12) : fatal error C1083: no 'x'",
 		"src\\a.h(12): error : no 'x'",
-		"\033[01m\033[Ksrc/a.h:12:5:\033[m \033[1;31merror: \033[mno "
-		"\033]8;;u\a'x'\033]8;;\033\\",
+		"\033[01m\033[Ksrc/a.h:12:5:\033[m \033[1;31merror: \033[mno 'x'",
+		"src/a.h:12:5: error: no \033]8;;url\a'x'\033]8;;\033\\",
 	};
 	static const char *const prefixes[] = {
 		"",

@@ -2,16 +2,35 @@
 
 #include <string.h>
 
+#include "base/fs.h"
 #include "ops/prefix.h"
 
-/* How a prefix would list the file: the log may name a prefix that no rule of thumb knows. */
-static const char *path_in_prefix(const struct owner *owner)
+/* The log may reach the prefix by a relative path or a symlink, or have another machine's. */
+static int find_spelling(struct failure *failure, struct arena *arena, const struct prefix *prefix,
+			 struct error *err)
 {
-	const char *include = strstr(owner->file, "/include/");
+	failure->prefix_in_log = prefix->folder;
+	ARRAY_EACH(const struct diagnostic, error, &failure->log.errors) {
+		const char *path = error->at.path, *include = strstr(path, "/include/"), *resolved;
+		struct owner owner = owner_of_path(arena, path, prefix->folder);
+		const struct installed_package *package = NULL;
 
-	if (owner->kind == OWNER_INSTALLED)
-		return owner->file;
-	return owner->kind == OWNER_SOURCE && !*owner->root && include ? include + 1 : "";
+		if (!include || owner.kind == OWNER_INSTALLED)
+			continue;
+		const char *root =
+			slice_string(arena, slice_take(slice_of(path), (size_t)(include - path)));
+		bool is_here = !fs_resolve(&resolved, arena, root, err);
+		bool is_unknown = !is_here && path[0] == '/' && !*owner.root;
+
+		if (is_unknown && prefix_owner(&package, prefix, include + 1, err))
+			return -1;
+		if (package || (is_here && strcmp(resolved, prefix->folder) == 0))
+			failure->prefix_in_log = root;
+		/* Reading every record of a large prefix is slow, so ask once. */
+		if (is_unknown)
+			break;
+	}
+	return 0;
 }
 
 static int name_packages(struct failure *failure, struct arena *arena, const struct prefix *prefix,
@@ -23,14 +42,14 @@ static int name_packages(struct failure *failure, struct arena *arena, const str
 	struct strings paths = { 0 };
 
 	for (size_t i = 0; i < count; i++)
-		ARRAY_PUSH(arena, &paths, path_in_prefix(&failure->owners[i]));
+		ARRAY_PUSH(arena, &paths, failure->owners[i].file);
 	if (prefix_owners(packages, prefix, &paths, err))
 		return -1;
 	for (size_t i = 0; i < count; i++)
-		if (packages[i])
-			failure->owners[i] = (struct owner){ OWNER_INSTALLED, packages[i]->name,
-							     packages[i]->version, prefix->folder,
-							     paths.items[i] };
+		if (packages[i] && failure->owners[i].kind == OWNER_INSTALLED) {
+			failure->owners[i].name = packages[i]->name;
+			failure->owners[i].version = packages[i]->version;
+		}
 	return 0;
 }
 
@@ -40,12 +59,14 @@ static int find_owners(struct failure *failure, struct arena *arena, const char 
 	const struct diagnostics *errors = &failure->log.errors;
 	struct prefix prefix = { 0 };
 
-	if (prefix_folder && prefix_open(&prefix, arena, prefix_folder, err))
+	if (prefix_folder && (prefix_open(&prefix, arena, prefix_folder, err) ||
+			      find_spelling(failure, arena, &prefix, err)))
 		return -1;
 	failure->prefix = prefix.folder;
 	failure->owners = ARENA_ARRAY(arena, struct owner, errors->count);
 	for (size_t i = 0; i < errors->count; i++)
-		failure->owners[i] = owner_of_path(arena, errors->items[i].at.path, prefix.folder);
+		failure->owners[i] =
+			owner_of_path(arena, errors->items[i].at.path, failure->prefix_in_log);
 	return prefix.has_records ? name_packages(failure, arena, &prefix, err) : 0;
 }
 

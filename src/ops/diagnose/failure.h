@@ -8,9 +8,10 @@
 
 struct failure {
 	struct build_log log;
-	const char *prefix;   /* the host prefix, resolved; or NULL */
-	struct owner *owners; /* one for each of the log's errors */
-	struct rules rules;   /* those that ship and whose symptom one of the errors shows */
+	const char *prefix;	   /* the host prefix, resolved; or NULL */
+	const char *prefix_in_log; /* the same as the log spells it, for owner_of_path */
+	struct owner *owners;	   /* one for each of the log's errors */
+	struct rules rules;	   /* those that ship and whose symptom one of the errors shows */
 };
 
 /* A NULL `log_path` is standard input. `prefix`, which may be NULL, names installed packages. */

@@ -198,6 +198,10 @@ static void take_note(struct reader *reader, struct job *job, const struct log_l
 	struct diagnostic *error = &reader->log.errors.items[job->error];
 	struct location location = { ROLE_NOTE, error->at.path, line->line };
 
+	if (!error->details && slice_contains(line->message, "#include <"))
+		error->details =
+			keep(reader, slice_skip(line->message,
+						slice_find(line->message, SLICE("#include <"))));
 	if (line->kind != LOG_NOTE)
 		location.role = line->kind == LOG_MACRO ? ROLE_MACRO : ROLE_INSTANTIATION;
 	if (line->file.len)

@@ -36,7 +36,7 @@ struct diagnostic {
 	const char *code; /* such as "C3856"; "" if there is none */
 	const char *message;
 	const char *text;	/* the compiler's whole line */
-	const char *details;	/* what nvcc and MSVC add on the next line; or NULL */
+	const char *details;	/* nvcc's argument types, gcc's missing #include; or NULL */
 	const char *source;	/* the failing line, trimmed, if the log quotes it; or NULL */
 	struct locations chain; /* of all its repeats, in the log's order */
 	size_t count;

@@ -30,23 +30,37 @@ static size_t escape_length(struct slice text)
 	return slice_starts(text, "\033(") ? 3 : 2;
 }
 
+/* gcc curls its quotes, and a log that was copied from a web page has no-break spaces. */
+static bool eat_typography(char *plain, struct slice *text)
+{
+	static const char *const forms[][2] = { { "\u2018", "'" },
+						{ "\u2019", "'" },
+						{ "\u00a0", " " } };
+
+	for (size_t i = 0; i < COUNT_OF(forms); i++)
+		if (slice_eat(text, forms[i][0])) {
+			*plain = forms[i][1][0];
+			return true;
+		}
+	return false;
+}
+
 void log_line_clean(struct buffer *out, struct slice raw)
 {
 	char *start = buffer_reserve(out, raw.len), *next = start;
 
-	for (size_t i = 0; i < raw.len;) {
-		unsigned char byte = (unsigned char)raw.ptr[i];
+	while (raw.len) {
+		unsigned char byte = (unsigned char)raw.ptr[0];
 
 		if (byte == ESCAPE) {
-			i += escape_length(slice_skip(raw, i));
-		} else if (byte == 0xe2 && (slice_starts(slice_skip(raw, i), "\u2018") ||
-					    slice_starts(slice_skip(raw, i), "\u2019"))) {
-			*next++ = '\'';
-			i += strlen("\u2018");
+			raw = slice_skip(raw, escape_length(raw));
+		} else if (byte >= 0x80 && eat_typography(next, &raw)) {
+			next++;
 		} else {
 			if (byte >= ' ' || byte == '\t')
 				*next++ = (char)byte;
-			i++;
+			raw.ptr++;
+			raw.len--;
 		}
 	}
 	out->len += (size_t)(next - start);
@@ -99,25 +113,22 @@ static bool eat_job(size_t *job, struct slice *text)
 }
 
 /* `gh run view --log` puts the job and the step, each ended by a tab, before the time stamp. */
-static bool eat_labels(struct slice *text)
+static void eat_labels(struct slice *text)
 {
-	struct slice head = slice_take(*text, LONGEST_LABEL), label;
+	struct slice head = slice_take(*text, LONGEST_LABEL), job, step;
 
-	if (!slice_next_field(&label, &head, '\t') || !slice_next_field(&label, &head, '\t') ||
+	if (!slice_next_field(&job, &head, '\t') || !slice_next_field(&step, &head, '\t') ||
 	    !head.len || !is_digit(head.ptr[0]))
-		return false;
+		return;
 	struct slice rest = slice_skip(*text, (size_t)(head.ptr - text->ptr));
-	if (!eat_stamp(&rest))
-		return false;
-	*text = rest;
-	return true;
+	if (eat_stamp(&rest))
+		*text = rest;
 }
 
 static bool eat_mark(struct slice *text)
 {
 	/* The bar is rattler-build's; a byte order mark stays where logs were joined. */
-	static const char *const marks[] = { "\u2502",	    "\ufeff",	      "##[error]",
-					     "##[warning]", "cargo:warning=", NULL };
+	static const char *const marks[] = { "\u2502", "\ufeff", "##[error]", "##[warning]", NULL };
 
 	for (const char *const *mark = marks; *mark; mark++)
 		if (slice_eat(text, *mark))
@@ -128,9 +139,11 @@ static bool eat_mark(struct slice *text)
 static struct slice without_prefixes(size_t *job, struct slice text)
 {
 	eat_labels(&text);
-	do
+	do {
 		text = slice_trim_start(text);
-	while (text.len && (eat_job(job, &text) || eat_stamp(&text) || eat_mark(&text)));
+		slice_eat(&text, "cargo:warning=");
+	} while (text.len && !is_letter(text.ptr[0]) &&
+		 (eat_job(job, &text) || eat_stamp(&text) || eat_mark(&text)));
 	return slice_trim_end(text);
 }
 
@@ -356,6 +369,15 @@ static struct slice without_project(struct slice text)
 	return slice_trim_end(slice_take(text, bracket));
 }
 
+/* Most of a log is progress and commands, which lack the punctuation of every form above. */
+static bool may_matter(struct slice text)
+{
+	for (const char *mark = ":|^\""; *mark; mark++)
+		if (slice_find_byte(text, *mark) != SLICE_NOT_FOUND)
+			return true;
+	return false;
+}
+
 struct log_line log_line_parse(struct slice text)
 {
 	static bool (*const readers[])(struct log_line *,
@@ -364,6 +386,8 @@ struct log_line log_line_parse(struct slice text)
 	struct log_line plain = { LOG_OTHER };
 
 	plain.text = without_project(without_prefixes(&plain.job, text));
+	if (!may_matter(plain.text))
+		return plain;
 	for (size_t i = 0; i < COUNT_OF(readers); i++) {
 		struct log_line found = plain;
 

@@ -30,7 +30,7 @@ struct log_line {
 	struct slice message;
 };
 
-/* Appends `raw` without colour codes and control characters, and with plain quotation marks. */
+/* Appends `raw` without colour codes and control characters, and with plain quotes and spaces. */
 void log_line_clean(struct buffer *out, struct slice raw);
 
 /* Reads a cleaned line, from which the result borrows. */

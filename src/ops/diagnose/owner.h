@@ -18,7 +18,7 @@ struct owner {
 	const char *file; /* the path from there */
 };
 
-/* `path` is a location's. `prefix` is the host prefix if that is on this machine, or NULL. */
+/* `path` is a location's. `prefix` is the host prefix as the log spells it, or NULL. */
 struct owner owner_of_path(struct arena *arena, const char *path, const char *prefix);
 
 /* "source", "vendored", "installed" or "system". */

@@ -1,0 +1,99 @@
+#include <string.h>
+
+#include "base/terminal.h"
+#include "cli/commands.h"
+#include "cli/diagnosis.h"
+#include "cli/options.h"
+
+static const struct option option_until = {
+	.name = "until",
+	.value = "REV",
+	.help = "the last revision to search (default: HEAD)",
+};
+
+static const struct option option_recipe = {
+	.name = "recipe",
+	.value = "RECIPE",
+	.help = "the recipe that failed, for its version (default: .)",
+};
+
+static const struct option option_environment = {
+	.name = "prefix",
+	.value = "DIR",
+	.help = "the build's host environment, to name installed packages",
+};
+
+static const struct option option_verify = {
+	.name = "verify",
+	.value = "COMMAND",
+	.help = "try each fix, and report the first that makes this shell command pass",
+};
+
+static const struct option option_folder = {
+	.name = "directory",
+	.letter = 'C',
+	.value = "DIR",
+	.help = "the unpacked source, where --verify runs its command (default: .)",
+};
+
+static bool has_fix(const struct diagnose_request *request, const struct diagnosis *diagnosis)
+{
+	if (request->upstream)
+		return diagnosis->candidates.count > 0;
+	return request->command ? diagnosis->verified_rule != NULL
+				: diagnosis->failure.rules.count > 0;
+}
+
+static int run(struct call *call, struct error *err)
+{
+	struct arena *arena = call->context.arena;
+	const char *log = call->operands.count ? call->operands.items[0] : NULL;
+	struct diagnose_request request = {
+		.log = log && strcmp(log, "-") != 0 ? log : NULL,
+		.prefix = call_value(call, &option_environment),
+		.upstream = call_value(call, &option_upstream),
+		.at = call_value(call, &option_at),
+		.until = call_value(call, &option_until),
+		.recipe = call_value(call, &option_recipe),
+		.command = call_value(call, &option_verify),
+		.folder = call_value(call, &option_folder),
+	};
+	struct diagnosis diagnosis;
+
+	if (!log && terminal_columns(stdin))
+		return call_usage_error(call, err, "name a log, or pipe one in");
+	if (!request.upstream && (request.at || request.until))
+		return call_usage_error(call, err, "--%s needs --upstream",
+					request.at ? "at" : "until");
+	if (request.folder && !request.command)
+		return call_usage_error(call, err, "-C needs --verify");
+	if (diagnose(&diagnosis, &call->context, &request, err))
+		return -1;
+	print_diagnosis(call->out, arena, &request, &diagnosis);
+	if (call->json)
+		print_json(diagnosis_json(arena, &request, &diagnosis));
+	return has_fix(&request, &diagnosis) ? STATUS_DONE : STATUS_NO;
+}
+
+const struct command command_diagnose = {
+	.name = "diagnose",
+	.summary = "go from a failed build's log to its fix",
+	.usage = "[LOG] [--upstream REPO [--at REV] [--until REV]] [--verify COMMAND]",
+	.description =
+		"Reads the errors of gcc, clang, nvcc, hipcc and MSVC out of a log, or of "
+		"standard\n"
+		"input, says whose files they are in, and offers the shipped rules that fit. With\n"
+		"--upstream it ranks the commits after the packaged revision, and gives the\n"
+		"backport command for each. --verify proves one, and leaves the files as they "
+		"were.\n"
+		"The status is 1 if no fix is found.\n",
+	.examples =
+		"feedpatch diagnose build.log\n"
+		"feedpatch diagnose build.log --upstream ../fmt --at 11.1.2\n"
+		"feedpatch diagnose build.log --upstream ../fmt -C work --verify 'make -C build'\n",
+	.options = (const struct option *const[]){ &option_upstream, &option_at, &option_until,
+						   &option_recipe, &option_environment,
+						   &option_verify, &option_folder, NULL },
+	.max_operands = 1,
+	.run = run,
+};

@@ -1,0 +1,205 @@
+#include "ops/diagnose/clues.h"
+
+#include <string.h>
+
+#include "ops/diagnose/words.h"
+
+enum {
+	SHORTEST_NAME = 2,
+	SHORTEST_STEM = 4,
+	LONGEST_STEM = 6,
+	ERRORS_READ = 10,
+};
+
+static bool is_keyword(struct slice word)
+{
+	static const char *const keywords[] = {
+		"auto",	     "bool",   "char",	   "class",    "const",	  "constexpr", "decltype",
+		"double",    "enum",   "false",	   "float",    "include", "inline",    "int",
+		"long",	     "short",  "signed",   "static",   "std",	  "struct",    "template",
+		"true",	     "union",  "typename", "unsigned", "void",	  "volatile",  "operator",
+		"noexcept",  "size_t", "aka",	   "using",    "typedef", "namespace", "with",
+		"anonymous", NULL
+	};
+
+	return is_any(word, keywords);
+}
+
+static bool is_distinctive(struct slice word)
+{
+	for (size_t i = 1; i < word.len; i++) {
+		bool hump = word.ptr[i] != to_lower(word.ptr[i]);
+
+		if (hump || !is_letter(word.ptr[i]))
+			return word.len > 3;
+	}
+	return false;
+}
+
+static bool tells_of_missing_name(struct slice message)
+{
+	static const char *const phrases[] = { "undeclared",	       "not declared",
+					       "not been declared",    "is undefined",
+					       "undefined type",       "unknown type name",
+					       "does not name a",      "incomplete type",
+					       "is not a member",      "no member",
+					       "no type named",	       "no template named",
+					       "implicit declaration", "identifier not found",
+					       "is not a template",    "is not defined",
+					       "must be available",    NULL };
+
+	return contains_any(message, phrases);
+}
+
+static void add_name(struct clues *clues, struct arena *arena, struct slice word, bool is_missing)
+{
+	if (word.len < SHORTEST_NAME || is_digit(word.ptr[0]) || is_keyword(word) ||
+	    clues->names.count == CLUE_NAME_LIMIT)
+		return;
+	ARRAY_EACH(const struct name, name, &clues->names)
+		if (slice_equal(name->text, word))
+			return;
+	ARRAY_PUSH(arena, &clues->names, (struct name){ word, is_distinctive(word), is_missing });
+}
+
+/* Words that most errors and many commits have say nothing about either. */
+static void add_fault(struct clues *clues, struct arena *arena, struct slice word)
+{
+	static const char *const common[] = {
+		"error",  "werror", "functi", "from",	"with",	  "this",   "that",   "type",
+		"types",  "value",  "call",   "member", "name",	  "named",  "file",   "list",
+		"before", "after",  "does",   "have",	"been",	  "must",   "cannot", "could",
+		"change", "used",   "class",  "here",	"first",  "scope",  "only",   "when",
+		"will",	  "into",   "failed", "argume", "identi", "templa", "variab", NULL
+	};
+	struct slice stem = in_lower_case(arena, slice_take(word, LONGEST_STEM));
+
+	if (stem.len < SHORTEST_STEM || is_any(stem, common) || is_keyword(word))
+		return;
+	ARRAY_EACH(const struct slice, known, &clues->faults)
+		if (slice_equal(*known, stem))
+			return;
+	ARRAY_PUSH(arena, &clues->faults, stem);
+}
+
+/* The compiler's guesses and a template's arguments name things that are not at fault. */
+static struct slice without_asides(struct slice message)
+{
+	static const char *const asides[] = { "; did you mean", " [with " };
+
+	for (size_t i = 0; i < COUNT_OF(asides); i++)
+		message = slice_take(message, slice_find(message, slice_of(asides[i])));
+	return message;
+}
+
+/* Quoted words are names, less the namespaces before them. The others say what is wrong. */
+static void read_message(struct clues *clues, struct arena *arena, struct slice message,
+			 bool all_quoted)
+{
+	struct slice rest = without_asides(message), word;
+	bool is_missing = tells_of_missing_name(rest), quoted = all_quoted;
+
+	for (const char *from = rest.ptr; next_identifier(&word, &rest); from = rest.ptr) {
+		for (; from < word.ptr; from++)
+			quoted ^= !all_quoted && (*from == '\'' || *from == '"');
+		if (!quoted && !is_distinctive(word)) {
+			add_fault(clues, arena, word);
+		} else if (!slice_starts(rest, "::")) {
+			add_name(clues, arena, word, is_missing);
+			is_missing = false;
+		}
+	}
+}
+
+struct clues clues_of_errors(struct arena *arena, const struct diagnostics *errors)
+{
+	struct clues clues = { 0 };
+
+	for (size_t i = 0; i < MIN(errors->count, ERRORS_READ); i++) {
+		const struct diagnostic *error = &errors->items[i];
+		struct slice message = slice_of(error->message), word;
+		size_t flag = slice_find(message, SLICE(" [-W"));
+
+		read_message(&clues, arena, slice_take(message, flag), false);
+		/* gcc's "[-Werror=shadow]" and clang's "[-Werror,-Wshadow]". */
+		for (struct slice rest = slice_skip(message, flag); next_identifier(&word, &rest);)
+			add_fault(&clues, arena, slice_skip(word, word.ptr[0] == 'W'));
+		if (error->details) {
+			struct slice details = slice_of(error->details);
+
+			read_message(&clues, arena,
+				     slice_skip(details, strcspn(error->details, ":<")), true);
+		}
+	}
+	clues.lacks_declaration =
+		errors->count && tells_of_missing_name(slice_of(errors->items[0].message));
+	return clues;
+}
+
+static bool tells_of_build(struct slice lower)
+{
+	static const char *const stems[] = { "compil",
+					     "build",
+					     "warning",
+					     "werror",
+					     "gcc",
+					     "g++",
+					     "clang",
+					     "msvc",
+					     "nvcc",
+					     "hipcc",
+					     "mingw",
+					     "-w",
+					     "#include",
+					     "missing include",
+					     "missing header",
+					     NULL };
+
+	for (const char *const *stem = stems; *stem; stem++) {
+		size_t at = slice_find(lower, slice_of(*stem));
+
+		if (at != SLICE_NOT_FOUND && (!at || !is_word_byte(lower.ptr[at - 1])))
+			return true;
+	}
+	return false;
+}
+
+/* A plain word counts only where it is written as code: `begin`, 'begin', begin(), std::begin. */
+static bool cites(struct slice message, const struct name *name, struct arena *arena)
+{
+	static const char *const forms[][2] = {
+		{ "`", "`" }, { "'", "'" }, { " ", "(" }, { "::", "" }
+	};
+
+	if (!has_identifier(message, name->text))
+		return false;
+	for (size_t i = 0; !name->is_distinctive && i < COUNT_OF(forms); i++)
+		if (slice_contains(message, arena_printf(arena, "%s%.*s%s", forms[i][0],
+							 SLICE_ARGS(name->text), forms[i][1])))
+			return true;
+	return name->is_distinctive;
+}
+
+struct message_match clues_match_message(struct arena *scratch, const struct clues *clues,
+					 struct slice message)
+{
+	struct slice lower = in_lower_case(scratch, message);
+	struct message_match match = { .tells_of_build = tells_of_build(lower) };
+
+	ARRAY_EACH(const struct name, name, &clues->names)
+		if ((!match.name || name->is_distinctive > match.name->is_distinctive) &&
+		    cites(message, name, scratch))
+			match.name = name;
+	for (struct slice word, rest = lower; !match.fault.len && next_identifier(&word, &rest);) {
+		/* A warning's flag, as in -Wshadow. */
+		bool is_flag = word.ptr > lower.ptr && word.ptr[-1] == '-' && word.ptr[0] == 'w';
+
+		word = slice_skip(word, is_flag);
+		ARRAY_EACH(const struct slice, stem, &clues->faults)
+			if (slice_equal(slice_take(word, LONGEST_STEM), *stem))
+				match.fault = slice_take(
+					slice_skip(message, (size_t)(word.ptr - lower.ptr)),
+					word.len);
+	}
+	return match;
+}

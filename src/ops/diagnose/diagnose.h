@@ -1,0 +1,34 @@
+/* From a failed build's log to its fix. See docs/diagnose.md. */
+#ifndef OPS_DIAGNOSE_DIAGNOSE_H
+#define OPS_DIAGNOSE_DIAGNOSE_H
+
+#include "ops/diagnose/verify.h"
+
+/* How many commits are offered, and how many a verification tries. */
+#define CANDIDATE_LIMIT 5
+#define VERIFIED_CANDIDATE_LIMIT 10
+
+/* Each may be NULL. */
+struct diagnose_request {
+	const char *log; /* NULL for standard input */
+	const char *prefix;
+	const char *upstream, *at, *until;
+	const char *recipe;  /* whose version stands for `at` */
+	const char *command; /* to verify with */
+	const char *folder;  /* where it runs */
+};
+
+struct diagnosis {
+	struct failure failure;
+	const char *at, *until; /* as given or worked out; NULL if upstream was not searched */
+	bool names_upstream;	/* whether the log names any file of upstream's */
+	size_t searched;
+	struct candidates candidates; /* best first; after a verification, only one that passed */
+	struct attempts attempts;
+	const char *verified_rule; /* or NULL */
+};
+
+int diagnose(struct diagnosis *out, const struct context *context,
+	     const struct diagnose_request *request, struct error *err);
+
+#endif

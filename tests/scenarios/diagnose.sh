@@ -1,0 +1,242 @@
+# shellcheck shell=bash
+# `diagnose`, on what a real compiler prints and on histories that each test makes.
+
+readonly COMPILE='gcc -Werror=implicit-function-declaration -Iinclude -c src/main.c -o /dev/null'
+
+# A library whose area() calls a function that no header it includes declares. Tagged v1.0.
+make_upstream() {
+	write up/include/demo/scale.h 'static inline int scale_by_two(int x)' '{' '	return 2 * x;' '}'
+	write up/include/demo/area.h <<-'END'
+		#ifndef AREA_H
+		#define AREA_H
+		#include <stddef.h>
+
+		static inline int area(int side)
+		{
+		int square = side * side;
+		return scale_by_two(square);
+		}
+	END
+	seq -f 'int spare_%g(void);' 40 >>up/include/demo/area.h
+	echo '#endif' >>up/include/demo/area.h
+	write up/src/main.c '#include "demo/area.h"' 'int main(void) { return area(0); }'
+	write up/tests/area.c 'old'
+	commit_all up 'Start' >/dev/null
+	git_in up tag v1.0
+	mkdir work
+	git_in up archive v1.0 | tar -x -C work
+	if (cd work && $COMPILE) 2>build.log; then fail 'the build passed'; fi
+}
+
+# change MESSAGE SCRIPT: commits a sed edit of area.h, and prints the commit.
+change() {
+	sed -i "$2" up/include/demo/area.h
+	commit_all up "$1"
+}
+
+add_fix() {
+	write up/tests/area.c 'new'
+	change "${1-Update}" '/stddef/a #include "demo/scale.h"'
+}
+
+search() {
+	exits "$1" diagnose build.log --upstream up --at v1.0 --json "${@:2}"
+}
+
+test_errors_are_read_from_a_file_a_pipe_or_utf16() {
+	make_upstream
+	exits 1 diagnose build.log --json
+	json '.errors[0] | [.file, .line, .owner.kind, .chain[0].file]' \
+		'["include/demo/area.h",8,"source","src/main.c"]'
+	says 'In the packaged source' 'as a patch' --upstream
+	cp "$STDOUT" expected.json
+	(cd work && $COMPILE -fdiagnostics-color=always -fdiagnostics-urls=always) 2>&1 |
+		sed 's/^/2026-01-02T03:04:05.6789012Z /; s/$/\r/' | iconv -t UTF-16 >saved.log || true
+	exits 1 diagnose --json <saved.log
+	cmp expected.json "$STDOUT"
+}
+
+test_a_log_with_no_compiler_error_says_so() {
+	write link.c 'int absent(void); int main(void) { return absent(); }'
+	if gcc link.c -o link 2>build.log; then fail 'it linked'; fi
+	exits 1 diagnose build.log
+	says 'no compiler error' 'undefined reference'
+	exits 1 diagnose - --json </dev/null
+	json '[.errors, .rules, .candidates]' '[[],[],[]]'
+}
+
+test_bad_input_is_named() {
+	make_upstream
+	exits 2 diagnose absent.log
+	says absent.log
+	gzip -k build.log
+	exits 2 diagnose build.log.gz
+	says compressed
+	exits 2 diagnose build.log --at v1.0
+	says '--at needs --upstream'
+	exits 2 diagnose build.log --upstream up --at v9
+	says v9
+	exits 2 diagnose build.log --upstream up
+	says --at
+}
+
+test_a_shipped_rule_is_offered_and_its_package_named() {
+	write env/conda-meta/libabseil-20260526.0-0.json '{"name": "libabseil", "version": "20260526.0",' \
+		'"build": "0", "files": ["Library/include/absl/hash/internal/hash.h"]}'
+	write build.log "3>D:\\bld\\h_env\\Library\\include\\absl/hash/internal/hash.h(1428): error C3856: 'HashStateBase': symbol is not a class template"
+	exits 0 diagnose build.log --prefix env --json
+	json '[.rules, .errors[0].code, .errors[0].owner.version]' \
+		'[["abseil-friend-hash-state"],"C3856","20260526.0"]'
+	says 'the installed package libabseil 20260526.0'
+}
+
+test_the_fix_outranks_commits_that_only_sound_like_it() {
+	make_upstream
+	change 'Fix compilation with gcc' 's/spare_40/last_spare/' >/dev/null
+	change 'Explain scale_by_two' 's|(square);|(square); /* both sides */|' >/dev/null
+	change 'Move things down' '1i /* A\n * long\n * licence */' >/dev/null
+	fix=$(add_fix)
+	git_in up tag v1.1rc1
+	git_in up tag v1.1
+	git_in up tag v1.2
+	search 0
+	json '.candidates[0] | [.commit, .first_release, .paths, .verdict]' \
+		"[\"$fix\",\"v1.1\",[\"include/demo/area.h\"],\"applies\"]"
+	says 'includes demo/scale.h' "backport ${fix:0:12} --upstream up --path include/demo/area.h"
+}
+
+test_it_declines_when_nothing_fits() {
+	make_upstream
+	change 'Fix an implicit declaration warning in the gcc build' 's/spare_40/last_spare/' >/dev/null
+	change 'Indent' 's/^return/    return/' >/dev/null
+	git_in up tag before-fix
+	add_fix >/dev/null
+	search 1 --until before-fix
+	json .candidates '[]'
+	says 'No fix found in the 2 commits'
+	write build.log '/elsewhere/other.c:1:1: error: scale_by_two is wrong'
+	search 1
+	says 'no file that upstream has'
+}
+
+test_the_first_rewrite_of_a_line_is_its_fix() {
+	make_upstream
+	change 'Move things down' '1i int a;\nint b;' >/dev/null
+	fix=$(change 'Simplify' 's/scale_by_two(square)/2 * (square)/')
+	change 'Fix a compiler warning' 's/2 \* (square)/2 * square/' >/dev/null
+	search 0
+	json '.candidates[0] | [.commit, .first_release]' "[\"$fix\",null]"
+	says 'changes the failing line (include/demo/area.h:8)'
+}
+
+test_a_guard_far_from_the_line_is_found() {
+	make_upstream
+	fix=$(change 'Update' 's/^#include <stddef.h>/#ifdef WITH_AREA/; /spare_40/a #endif')
+	search 0
+	json '.candidates[0].commit' "$fix"
+	says '#if around the failing line'
+}
+
+test_the_quoted_line_outranks_a_number_that_patches_shifted() {
+	make_upstream
+	sed -i "3r "<(seq -f 'int patched_%g;' 30) work/include/demo/area.h
+	if (cd work && $COMPILE) 2>build.log; then fail 'the build passed'; fi
+	change 'Rename' 's/spare_29/other/' >/dev/null
+	fix=$(change 'Simplify' 's/scale_by_two(square)/2 * square/')
+	search 0
+	json '[.errors[0].line, .candidates[0].commit]' "[38,\"$fix\"]"
+}
+
+test_a_release_that_took_the_fix_as_its_own_commit_is_named() {
+	make_upstream
+	fix=$(add_fix)
+	git_in up tag v1.1
+	git_in up checkout -q -b stable v1.0
+	add_fix 'Backport' >/dev/null
+	git_in up tag v1.0.1
+	search 0 --until main
+	json '.candidates[0] | [.commit, .first_release]' "[\"$fix\",\"v1.1\"]"
+	says 'v1.0.1 already has the change'
+	exits 1 diagnose build.log --upstream up --at v1.0.1 --until main
+}
+
+test_verify_passes_over_a_likelier_commit_that_does_not_help() {
+	make_upstream
+	decoy=$(change 'Fix the implicit call of scale_by_two with gcc' 's/(square)/(square + 0)/')
+	fix=$(add_fix)
+	search 0
+	json '.candidates[0].commit' "$decoy"
+	cp -a work before
+	search 0 -C work --verify "$COMPILE"
+	json '[.candidates[] | .commit, .verified]' "[\"$fix\",true]"
+	json '[.attempts[].result]' '["fails","passes"]'
+	same_tree before work
+	search 1 -C work --verify "$COMPILE" --until "$decoy"
+	json '[.candidates, .attempts[0].result]' '[[],"fails"]'
+	same_tree before work
+}
+
+test_verify_takes_one_file_of_a_release_commit() {
+	make_upstream
+	for number in $(seq 10); do write "up/src/new_$number.c" '#error not for 1.0'; done
+	write up/src/main.c '#error not for 1.0'
+	add_fix 'Version 2' >/dev/null
+	search 0 -C work --verify "$COMPILE"
+	json '.candidates[0].paths' '["include/demo/area.h"]'
+}
+
+test_verify_refuses_a_command_that_proves_nothing() {
+	make_upstream
+	add_fix >/dev/null
+	cp -a work before
+	search 2 -C work --verify true
+	says 'passes in' 'proves nothing'
+	search 2 -C work --verify no-such-compiler
+	says 'cannot run'
+	search 2 -C work --verify 'test -e ../ran || { touch ../ran; false; }'
+	says 'now passes with no fix'
+	mkdir empty
+	search 2 -C empty --verify false
+	says 'cannot find include/demo/area.h'
+	same_tree before work
+}
+
+test_an_interrupted_verification_restores_the_source() {
+	make_upstream
+	add_fix >/dev/null
+	cp -a work before
+	# shellcheck disable=SC2016 # the command's own shell expands it
+	exits 143 diagnose build.log --upstream up --at v1.0 -C work \
+		--verify 'grep -q scale.h include/demo/area.h && kill $PPID && sleep 60'
+	same_tree before work
+}
+
+test_a_vendored_copy_gets_a_rule() {
+	make_upstream
+	add_fix >/dev/null
+	mkdir -p project/_deps
+	mv work project/_deps/demo-src
+	write project/app.c '#include "demo/area.h"'
+	command='gcc -Werror=implicit-function-declaration -I_deps/demo-src/include -fsyntax-only app.c'
+	if (cd project && $command) 2>build.log; then fail 'the build passed'; fi
+	search 0 -C project --verify "$command"
+	says 'the vendored dependency demo' "--rule --prefix $PWD/project/_deps/demo-src"
+}
+
+test_verify_proves_a_shipped_rule() {
+	write env/include/absl/container/internal/btree.h <<-'END'
+		namespace std { template <class T> T move(T t) { return t; } }
+		struct Compare {};
+		struct Base { Base(Compare); int comp(); };
+		struct checked_compare : Base {
+		  Compare comp;
+		  checked_compare(Compare comp) : Base(std::move(comp)) {}
+		};
+	END
+	command='g++ -Werror=shadow -fsyntax-only -xc++ env/include/absl/container/internal/btree.h'
+	if $command 2>build.log; then fail 'the build passed'; fi
+	exits 0 diagnose build.log --prefix env --verify "$command" --json
+	json '.attempts[0] | [.rule, .result]' '["abseil-btree-shadow","passes"]'
+	exits 1 diagnose build.log --verify "$command"
+	says 'it needs --prefix'
+}
