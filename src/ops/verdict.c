@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "ops/judge/builder.h"
 #include "ops/judge/ladder.h"
+#include "ops/judge/presence.h"
 
 const char *verdict_name(enum verdict verdict)
 {
@@ -87,15 +88,50 @@ static struct finding combine(struct arena *arena, struct finding earlier, struc
 	return worse;
 }
 
+static enum purpose purpose_of(const struct unit *first, const struct unit *end)
+{
+	enum purpose purpose = PURPOSE_RELEASE_NOTES;
+
+	for (; first < end; first++)
+		ARRAY_EACH(const struct part, part, &first->attempt.parts)
+			purpose = MIN(purpose, part->purpose);
+	return purpose;
+}
+
+/* A commit of notes or tests alone goes with the file's other commits, as it would within one. */
+static bool is_mere_aside(const struct unit *unit, enum purpose of_patch)
+{
+	ARRAY_EACH(const struct part, part, &unit->attempt.parts)
+		if (part->purpose == of_patch || !part_may_be_let_go(part))
+			return false;
+	return true;
+}
+
+static struct finding combine_all(struct arena *arena, const struct unit *first,
+				  const struct unit *end)
+{
+	enum purpose purpose = purpose_of(first, end);
+	struct finding whole = first->finding, code = whole;
+	size_t counted = 0;
+
+	for (const struct unit *unit = first; unit < end; unit++) {
+		whole = unit == first ? unit->finding : combine(arena, whole, unit->finding);
+		if (!is_mere_aside(unit, purpose))
+			code = counted++ ? combine(arena, code, unit->finding) : unit->finding;
+	}
+	return code.verdict == VERDICT_MERGED || code.verdict == VERDICT_REWORKED ? code : whole;
+}
+
 /* Judges one commit on `trial`, and writes it there unless it is merged. */
-static int judge_unit(struct finding *out, struct judgement *judgement, struct court *court,
-		      struct unit *unit, struct overlay *trial, struct error *err)
+static int judge_unit(struct judgement *judgement, struct court *court, struct unit *unit,
+		      struct overlay *trial, struct error *err)
 {
 	const struct judge_options *given = court->options;
 	struct attempt_options options = { court->context->arena, given->fuzz,
 					   judgement->strip,	  true,
 					   unit->on_base,	  given->base };
 	struct step step = { unit->commit };
+	struct finding *out = &unit->finding;
 
 	unit->strip = judgement->strip;
 	if (attempt_changes(&unit->attempt, &options, &unit->commit->changes, overlay_tree(trial),
@@ -120,17 +156,19 @@ static int judge_patch(struct judgement *judgement, struct court *court, size_t 
 	struct arena *arena = court->context->arena;
 	const struct series_entry *entry = judgement->entry;
 	struct overlay *trial = overlay_new(arena, overlay_tree(tree));
-	struct finding whole = { VERDICT_APPLIES, "the file is empty" }, finding;
+	size_t first = *next;
 
 	if (court_strip(&judgement->strip, court, entry, overlay_tree(tree), err) ||
 	    builder_objection_to_file(&judgement->builder_problem, arena, entry, judgement->strip,
 				      overlay_tree(tree), court->options->builder, err))
 		return -1;
-	for (; *next < court->units.count && court->units.items[*next].entry == entry; ++*next) {
-		if (judge_unit(&finding, judgement, court, &court->units.items[*next], trial, err))
+	for (; *next < court->units.count && court->units.items[*next].entry == entry; ++*next)
+		if (judge_unit(judgement, court, &court->units.items[*next], trial, err))
 			return -1;
-		whole = judgement->steps.count > 1 ? combine(arena, whole, finding) : finding;
-	}
+	struct finding whole = { VERDICT_APPLIES, "the file is empty" };
+
+	if (*next > first)
+		whole = combine_all(arena, &court->units.items[first], &court->units.items[*next]);
 	judgement->verdict = whole.verdict;
 	judgement->evidence = whole.evidence;
 	if (!verdict_is_carried(whole.verdict)) {

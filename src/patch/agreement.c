@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
-#include "patch/document.h"
+#include "patch/match.h"
 
 enum {
 	RUN_LENGTH = 4
@@ -154,6 +154,81 @@ void agreement_measure(struct agreement *total, const struct hunks *hunks, const
 		total->novel_in += counts[IN_BASE] ? 0 : added_in;
 	}
 	arena_free(&scratch);
+}
+
+/* Each token between two spaces, so that one text is found in another only as whole tokens. */
+static void add_tokens(struct buffer *out, struct slice text)
+{
+	if (!out->len)
+		buffer_add_byte(out, ' ');
+	for (struct slice token; next_token(&token, &text);) {
+		buffer_add(out, token);
+		buffer_add_byte(out, ' ');
+	}
+}
+
+static struct slice tokens_of(struct arena *arena, struct run run)
+{
+	struct buffer tokens = { arena };
+
+	for (size_t i = 0; i < run.count; i++)
+		add_tokens(&tokens, run.lines[i]);
+	return buffer_slice(&tokens);
+}
+
+static size_t occurrences(struct slice text, struct slice needle)
+{
+	size_t count = 0;
+
+	for (size_t at; needle.len > 1 && (at = slice_find(text, needle)) != SLICE_NOT_FOUND;
+	     count++)
+		text = slice_skip(text, at + needle.len - 1);
+	return count;
+}
+
+/* The core, out to the nearest line with words on each side; nothing if a side has none. */
+static struct run framed_core(const struct side *side)
+{
+	size_t first = side->lead, end = side->run.count - side->trail;
+
+	while (first > 0 && !line_has_words(side->run.lines[first - 1]))
+		first--;
+	while (end < side->run.count && !line_has_words(side->run.lines[end]))
+		end++;
+	if (!first || end == side->run.count)
+		return (struct run){ 0 };
+	return (struct run){ side->run.lines + first - 1, end - first + 2 };
+}
+
+static bool has_traded(struct arena *arena, struct run old, struct run new, struct slice base,
+		       struct slice file)
+{
+	struct slice lost = tokens_of(arena, old), gained = tokens_of(arena, new);
+
+	if (occurrences(file, gained) <= occurrences(base, gained))
+		return false;
+	/* The old text may be a part of the new, and so be found again. */
+	return !run_count_worded(old) ||
+	       occurrences(file, lost) < occurrences(base, lost) + occurrences(gained, lost);
+}
+
+bool hunk_is_in_reflowed(const struct hunk *hunk, struct slice base, struct slice file)
+{
+	enum {
+		TELLING_LINES = 3
+	};
+	struct arena scratch = { 0 };
+	struct side old = side_of(&scratch, hunk, LINE_REMOVED),
+		    new = side_of(&scratch, hunk, LINE_ADDED);
+
+	base = tokens_of(&scratch, (struct run){ &base, 1 });
+	file = tokens_of(&scratch, (struct run){ &file, 1 });
+	bool is_in = has_traded(&scratch, framed_core(&old), framed_core(&new), base, file) ||
+		     (run_count_worded(side_core(&new)) >= TELLING_LINES &&
+		      has_traded(&scratch, side_core(&old), side_core(&new), base, file));
+
+	arena_free(&scratch);
+	return is_in;
 }
 
 unsigned texts_similarity(struct slice a, struct slice b)

@@ -24,6 +24,13 @@ struct agreement {
 void agreement_measure(struct agreement *total, const struct hunks *hunks, const struct slice *base,
 		       struct slice file, enum grain grain);
 
+/*
+ * Whether the file has gained the hunk's new text and lost its old, whatever the line breaks and
+ * spaces. The text is the changed part with a line of context on each side, or without if it is
+ * long.
+ */
+bool hunk_is_in_reflowed(const struct hunk *hunk, struct slice base, struct slice file);
+
 /* The share of their lines with words that two texts have in common, in per cent. */
 unsigned texts_similarity(struct slice a, struct slice b);
 

@@ -3,9 +3,8 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "git/text.h"
 #include "ops/judge/moved.h"
-#include "ops/judge/paths.h"
+#include "ops/judge/neighbours.h"
 
 bool part_is_all(const struct part *part, enum fit fit)
 {
@@ -107,8 +106,8 @@ static int try_three_way(struct part *part, struct arena *arena, struct error *e
 		return -1;
 	if (is_exact && !doubtful)
 		return 0;
-	if (merge_text(&merged, arena, part->base->before.content, part->before.content,
-		       part->base->after.content, NULL, err))
+	if (merge_past_neighbours(&merged, arena, part->base->before.content, part->before.content,
+				  part->base->after.content, err))
 		return -1;
 	if (!merged.clean) {
 		part->three_way = THREE_WAY_CONFLICTS;
@@ -272,6 +271,7 @@ int attempt_changes(struct attempt *out, const struct attempt_options *options,
 			part.base = base;
 		if (attempt_change(&part, options, out->result, tree, err))
 			return -1;
+		part.purpose = path_purpose(part.path);
 		ARRAY_PUSH(options->arena, &out->parts, part);
 	}
 	return 0;

@@ -5,6 +5,7 @@
 #ifndef OPS_JUDGE_ATTEMPT_H
 #define OPS_JUDGE_ATTEMPT_H
 
+#include "ops/judge/paths.h"
 #include "patch/apply.h"
 #include "tree/overlay.h"
 
@@ -22,6 +23,7 @@ struct part {
 	const char *from, *path; /* what it read, and what it wrote */
 	const char *moved_from;	 /* the path that the patch names, if upstream moved the file */
 	bool is_missing;
+	enum purpose purpose;
 	struct file before, after;
 	struct placements placements;
 	const struct part *base; /* the same change on the base, if it applies there */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "ops/judge/presence.h"
 #include "ops/judge/provenance.h"
+#include "patch/agreement.h"
 
 /* The first placement with that fit, as "file:line: note". */
 static const char *first_with(struct arena *arena, const struct attempt *attempt, enum fit fit,
@@ -82,11 +83,10 @@ static struct finding by_placement(struct arena *arena, const struct attempt *at
 	return applies(arena, attempt);
 }
 
-/* Withdraws what the hunks say where the base says otherwise. */
-static void distrust(struct attempt *attempt)
+/* Corrects what the hunks say, where the base knows better. */
+static void consult_base(struct attempt *attempt)
 {
 	ARRAY_EACH(struct part, part, &attempt->parts) {
-		bool is_look_alike = part_rests_on_look_alike(part);
 
 		ARRAY_EACH(struct placement, placement, &part->placements) {
 			if (placement->fit == FIT_FUZZY && part->three_way == THREE_WAY_CONFLICTS) {
@@ -94,10 +94,17 @@ static void distrust(struct attempt *attempt)
 				placement->note =
 					"it matches with fuzz, but a three-way merge conflicts";
 			} else if (placement->fit == FIT_MERGED && placement->hunk &&
-				   is_look_alike) {
+				   hunk_rests_on_look_alike(part, placement->hunk)) {
 				placement->fit = FIT_NONE;
 				placement->note =
 					"its new lines stand here, but they did in the base too";
+			} else if (placement->fit == FIT_NONE && placement->hunk && part->base &&
+				   !part_is_settled(part) &&
+				   hunk_is_in_reflowed(placement->hunk, part->base->before.content,
+						       part->before.content)) {
+				placement->fit = FIT_MERGED;
+				placement->note = "it has the hunk's new text, laid out or placed "
+						  "differently, and the base has not";
 			}
 		}
 	}
@@ -131,22 +138,25 @@ int ladder_climb(struct finding *out, struct court *court, struct unit *unit, st
 	struct arena *arena = court->context->arena;
 	const char *merged, *origin;
 
-	distrust(&unit->attempt);
+	consult_base(&unit->attempt);
 	*out = by_placement(arena, &unit->attempt);
 	if (find_merged(&merged, court, unit, tree, !verdict_is_carried(out->verdict), err))
 		return -1;
-	if (out->verdict == VERDICT_APPLIES && !merged) {
-		const char *doubt = presence_elsewhere(arena, &unit->attempt);
-
-		if (!doubt)
-			return 0;
-		*out = (struct finding){ VERDICT_REWORKED, doubt };
-	}
+	const char *twice = !merged && verdict_is_carried(out->verdict)
+				    ? presence_elsewhere(arena, &unit->attempt)
+				    : NULL;
+	if (twice)
+		*out = (struct finding){ VERDICT_CONFLICT, twice };
+	if (!merged && out->verdict == VERDICT_APPLIES)
+		return 0;
 	if (provenance_find(&origin, court, unit, merged != NULL, err))
 		return -1;
 	if (merged && origin)
 		merged = arena_printf(arena, "%s; %s", merged, origin);
-	const char *reworked = merged || origin ? NULL : presence_likely(arena, &unit->attempt);
+	const char *reworked =
+		merged || origin
+			? NULL
+			: presence_likely(arena, &unit->attempt, !verdict_is_carried(out->verdict));
 	if (merged || origin)
 		*out = (struct finding){ VERDICT_MERGED, merged ? merged : origin };
 	else if (reworked)

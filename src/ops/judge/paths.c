@@ -229,30 +229,51 @@ int change_paths(const char **from, const char **to, struct arena *arena,
 	return 0;
 }
 
-bool path_is_aside(const char *path)
+static bool matches_any(const char *path, const char *const *patterns, size_t count)
 {
-	static const char *const folders[] = { "doc",	  "docs",      "documentation",
-					       "man",	  "news",      "changelog.d",
-					       "test",	  "tests",     "testsuite",
-					       "testing", "unittests", "regress" };
-	static const char *const names[] = {
-		"changelog*", "changes",  "changes.md", "changes.txt",
-		"news",	      "news.md",  "news.txt",	"release[-_]notes*",
-		"readme*",    "authors",  "thanks",	"*.md",
-		"*.rst",      "*.texi",	  "*.pod",	"test_*",
-		"test-*",     "*_test.*", "*_tests.*",	"*_unittest.*",
+	for (size_t i = 0; i < count; i++)
+		if (path_matches(path, patterns[i]))
+			return true;
+	return false;
+}
+
+enum purpose path_purpose(const char *path)
+{
+	static const char *const notes[] = {
+		"**/changelog",
+		"**/changelog.[mrt]*",
+		"**/changes",
+		"**/changes.[mrt]*",
+		"**/news",
+		"**/news.[mrt]*",
+		"news/*",
+		"**/changelog.d/*",
+		"**/newsfragments/*",
+		"**/news.d/*/**",
+		"**/releasenotes/*/**",
 	};
+	static const char *const tests_or_docs[] = {
+		"**/doc/*/**",	   "**/docs/*/**",	"**/documentation/*/**",
+		"**/man/*/**",	   "**/readme*",	"**/authors",
+		"**/thanks",	   "**/*.md",		"**/*.rst",
+		"**/*.texi",	   "**/*.pod",		"**/test/*/**",
+		"**/tests/*/**",   "**/testsuite/*/**", "**/unittests/*/**",
+		"**/regress/*/**", "**/test_*",		"**/*_test.*",
+		"**/*_tests.*",	   "**/*_unittest.*",
+	};
+	static const char *const sources[] = { "**/*.[ch]", "**/*.cpp", "**/*.py",
+					       "**/*.rs",   "**/*.ts",	"**/*.rb" };
 	struct arena scratch = { 0 };
 	char *lower = arena_strdup(&scratch, path);
-	bool aside = false;
+	enum purpose purpose = PURPOSE_CODE;
 
 	for (char *c = lower; *c; c++)
 		*c = to_lower(*c);
-	for (size_t i = 0; i < COUNT_OF(folders); i++)
-		aside = aside ||
-			path_matches(lower, arena_printf(&scratch, "**/%s/*/**", folders[i]));
-	for (size_t i = 0; i < COUNT_OF(names); i++)
-		aside = aside || path_matches(path_name(lower), names[i]);
+	if (matches_any(lower, notes, COUNT_OF(notes)) &&
+	    !matches_any(lower, sources, COUNT_OF(sources)))
+		purpose = PURPOSE_RELEASE_NOTES;
+	else if (matches_any(lower, tests_or_docs, COUNT_OF(tests_or_docs)))
+		purpose = PURPOSE_TESTS_OR_DOCS;
 	arena_free(&scratch);
-	return aside;
+	return purpose;
 }

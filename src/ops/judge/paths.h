@@ -16,7 +16,13 @@ int strip_guess(int *out, bool *has_evidence, const struct patch *patch, struct 
 int change_paths(const char **from, const char **to, struct arena *arena,
 		 const struct change *change, int strip, struct tree tree, struct error *err);
 
-/* Whether it is a changelog, news, documentation or a test: what upstream rewrites freely. */
-bool path_is_aside(const char *path);
+/* Upstream rewrites all but code freely, and a release uses up its notes. */
+enum purpose {
+	PURPOSE_CODE,
+	PURPOSE_TESTS_OR_DOCS,
+	PURPOSE_RELEASE_NOTES
+};
+
+enum purpose path_purpose(const char *path);
 
 #endif

@@ -2,14 +2,29 @@
 
 #include <string.h>
 
-#include "base/text.h"
-#include "ops/judge/paths.h"
+#include "base/buffer.h"
+
 #include "patch/agreement.h"
 
-/* For `reworked`, in per cent of the runs of four tokens. */
+/*
+ * For `reworked`, in per cent of the runs of four tokens. A patch that cannot be carried anyway
+ * needs fewer of its additions, if what it removes is as good as gone.
+ */
 enum {
 	LIKELY_ADDED = 80,
-	LIKELY_REMOVED = 50
+	LIKELY_REMOVED = 50,
+	STUCK_ADDED = 50,
+	STUCK_REMOVED = 90
+};
+
+/* So many new lines do not turn up in a file by chance. */
+enum {
+	TELLING_LINES = 3
+};
+
+/* More hunks than this in one file are not counted, since each is weighed against the rest. */
+enum {
+	COUNTED_HUNK_LIMIT = 200
 };
 
 const char *part_place(struct arena *arena, const struct part *part,
@@ -32,23 +47,42 @@ static void measure(struct agreement *total, const struct part *part, const stru
 			  part->before.content, grain);
 }
 
-bool part_rests_on_look_alike(const struct part *part)
+/* The part's hunk alone. */
+static struct agreement measure_hunk(const struct part *part, const struct hunk *hunk)
 {
 	struct agreement lines = { 0 };
 
-	if (!part->base || part->three_way != THREE_WAY_CONFLICTS ||
-	    !placements_count(&part->placements, FIT_MERGED))
+	measure(&lines, part, &(struct hunks){ (struct hunk *)hunk, 1 }, GRAIN_LINES);
+	return lines;
+}
+
+bool hunk_rests_on_look_alike(const struct part *part, const struct hunk *hunk)
+{
+	if (!part->base || part->three_way != THREE_WAY_CONFLICTS)
 		return false;
-	measure(&lines, part, &part->change->hunks, GRAIN_LINES);
-	return lines.added ? !lines.added_in : lines.removed && !lines.removed_out;
+	struct arena scratch = { 0 };
+	struct document base, source;
+	struct error err;
+	struct run new = side_of(&scratch, hunk, LINE_ADDED).run;
+	size_t twins = 0, now = 0;
+
+	/* Both were opened for the attempt, so neither is over the limit. */
+	if (!document_open(&base, &scratch, part->path, part->base->before.content, &err) &&
+	    !document_open(&source, &scratch, part->path, part->before.content, &err)) {
+		twins = document_find(&base, new, LIKE_EXACTLY)->count;
+		now = document_find(&source, new, LIKE_EXACTLY)->count;
+	}
+	arena_free(&scratch);
+	if (!twins || now > twins)
+		return false;
+	struct agreement lines = measure_hunk(part, hunk);
+	return lines.added ? lines.added_in < lines.added : lines.removed_out < lines.removed;
 }
 
 bool part_is_code(const struct attempt *attempt, const struct part *part)
 {
-	if (!path_is_aside(part->path))
-		return true;
 	ARRAY_EACH(const struct part, other, &attempt->parts)
-		if (!path_is_aside(other->path))
+		if (other->purpose < part->purpose)
 			return false;
 	return true;
 }
@@ -60,9 +94,9 @@ static bool is_in(const struct part *part)
 }
 
 /* A test that still takes the patch's hunks as they are may still need them. */
-static bool may_be_let_go(const struct part *part)
+bool part_may_be_let_go(const struct part *part)
 {
-	return is_in(part) || !part_is_all(part, FIT_EXACT);
+	return part->purpose == PURPOSE_RELEASE_NOTES || !part_is_all(part, FIT_EXACT);
 }
 
 static const char *with_asides(struct arena *arena, const struct attempt *attempt,
@@ -71,7 +105,7 @@ static const char *with_asides(struct arena *arena, const struct attempt *attemp
 	ARRAY_EACH(const struct part, part, &attempt->parts) {
 		if (is_in(part) || part_is_code(attempt, part))
 			continue;
-		if (!may_be_let_go(part))
+		if (!part_may_be_let_go(part))
 			return NULL;
 		if (!strstr(evidence, "no longer fit"))
 			evidence = arena_printf(
@@ -123,16 +157,89 @@ static bool is_complete(const struct agreement *agreement)
 	       agreement->removed_out == agreement->removed;
 }
 
-static bool has_open_hunk(const struct part *part)
+/* Whether the hunk only adds lines, some of them new to the file, and the file has gained them all.
+ */
+static bool is_added_elsewhere(const struct part *part, const struct placement *placement)
 {
-	return part->three_way != THREE_WAY_NOTHING &&
-	       placements_count(&part->placements, FIT_EXACT);
+	if (!part->base || !placement->hunk || placement->fit == FIT_MERGED ||
+	    slice_equal(part->base->before.content, part->before.content))
+		return false;
+	ARRAY_EACH(const struct hunk_line, line, &placement->hunk->lines)
+		if (line->role == LINE_REMOVED && line_has_words(line->text))
+			return false;
+	struct agreement lines = measure_hunk(part, placement->hunk);
+	return lines.novel && lines.added_in == lines.added;
+}
+
+/* Whether a hunk applies exactly. Unless `strictly`, one that would add its lines again does not
+ * count. */
+static bool has_open_hunk(const struct part *part, bool strictly)
+{
+	if (part->three_way == THREE_WAY_NOTHING)
+		return false;
+	ARRAY_EACH(const struct placement, placement, &part->placements)
+		if (placement->fit == FIT_EXACT &&
+		    (strictly || !is_added_elsewhere(part, placement)))
+			return true;
+	return false;
+}
+
+/* Whether what each hunk adds stands where the rest of the hunk is most at home. */
+static bool stands_in_place(const struct part *part)
+{
+	enum {
+		MARGIN = 4
+	};
+	struct arena scratch = { 0 };
+	struct slices lines = slice_lines(&scratch, part->before.content);
+	struct agreement runs = { 0 };
+
+	ARRAY_EACH(const struct placement, placement, &part->placements) {
+		if (!placement->hunk || placement->fit == FIT_MERGED)
+			continue;
+		size_t reach = placement->hunk->lines.count + MARGIN;
+		struct buffer window = { &scratch };
+
+		for (size_t i = placement->line - MIN(placement->line, reach);
+		     i < MIN(lines.count, placement->line + reach); i++)
+			buffer_add(&window, lines.items[i]);
+		agreement_measure(&runs, &(struct hunks){ (struct hunk *)placement->hunk, 1 }, NULL,
+				  buffer_slice(&window), GRAIN_TOKENS);
+	}
+	arena_free(&scratch);
+	return runs.novel_in == runs.novel;
+}
+
+/* Counting is blind to a hunk that only moves lines or respaces them. */
+static bool every_open_hunk_counts(const struct part *part)
+{
+	const struct hunks *all = &part->change->hunks;
+	struct arena scratch = { 0 };
+	struct agreement with = { 0 };
+	bool counts = all->count <= COUNTED_HUNK_LIMIT;
+
+	agreement_measure(&with, all, NULL, SLICE(""), GRAIN_LINES);
+	ARRAY_EACH(const struct placement, placement, &part->placements) {
+		struct agreement without = { 0 };
+		struct hunks others = { 0 };
+
+		if (!counts || !placement->hunk || placement->fit == FIT_MERGED)
+			continue;
+		ARRAY_EACH(const struct hunk, hunk, all)
+			if (hunk != placement->hunk)
+				ARRAY_PUSH(&scratch, &others, *hunk);
+		agreement_measure(&without, &others, NULL, SLICE(""), GRAIN_LINES);
+		counts = with.added > without.added || with.removed > without.removed;
+	}
+	arena_free(&scratch);
+	return counts;
 }
 
 static bool can_be_counted(const struct part *part)
 {
 	return part->base && file_kind_is_plain(part->before.kind) && part->change->hunks.count &&
-	       part->change->type != CHANGE_DELETE && !has_open_hunk(part);
+	       part->change->type != CHANGE_DELETE && !has_open_hunk(part, true) &&
+	       every_open_hunk_counts(part);
 }
 
 static bool agrees_fully(struct agreement *total, const struct part *part,
@@ -147,7 +254,7 @@ static bool agrees_fully(struct agreement *total, const struct part *part,
 	const struct agreement *full = is_complete(&lines) ? &lines : &runs;
 	total->added += full->added;
 	total->removed += full->removed;
-	total->novel += full->novel;
+	total->novel += MIN(lines.novel, full->novel);
 	/* A removed line that upstream only edited is out as a line, but its words are still there.
 	 */
 	return full->added + full->removed > 0 && (runs.added || is_complete(&runs));
@@ -182,6 +289,7 @@ const char *presence_counted(struct arena *arena, const struct units *units,
 	const struct part *witness = NULL;
 	struct agreement total = { 0 };
 	size_t proven = 0;
+	bool in_place = true;
 
 	ARRAY_EACH(const struct part, part, &attempt->parts) {
 		if (is_in(part) || !part_is_code(attempt, part)) {
@@ -190,9 +298,13 @@ const char *presence_counted(struct arena *arena, const struct units *units,
 		}
 		if (!can_be_counted(part) || !agrees_with_later(&total, arena, units, unit, part))
 			return NULL;
+		in_place = in_place && stands_in_place(part);
+		proven += placements_count(&part->placements, FIT_MERGED);
 		witness = witness ? witness : part;
 	}
-	if (!witness || !(total.novel || proven))
+	/* A line or two could have come to the file for any reason, unless they are in the hunk's
+	 * place. */
+	if (!witness || !(total.novel >= TELLING_LINES || (in_place && (total.novel || proven))))
 		return NULL;
 	return with_asides(arena, attempt,
 			   arena_printf(arena,
@@ -206,7 +318,7 @@ static size_t percent(size_t part, size_t whole)
 	return whole ? 100 * part / whole : 100;
 }
 
-const char *presence_likely(struct arena *arena, const struct attempt *attempt)
+const char *presence_likely(struct arena *arena, const struct attempt *attempt, bool is_stuck)
 {
 	const struct part *witness = NULL;
 	struct agreement runs = { 0 };
@@ -215,38 +327,37 @@ const char *presence_likely(struct arena *arena, const struct attempt *attempt)
 	ARRAY_EACH(const struct part, part, &attempt->parts) {
 		if (!part_is_code(attempt, part))
 			continue;
-		open = open || has_open_hunk(part);
+		open = open || has_open_hunk(part, false);
 		measure(&runs, part, &part->change->hunks, GRAIN_TOKENS);
 		witness = witness || is_in(part) || part->is_missing ? witness : part;
 	}
-	if (open || !witness || !runs.added_in ||
-	    percent(runs.added_in, runs.added) < LIKELY_ADDED ||
-	    percent(runs.removed_out, runs.removed) < LIKELY_REMOVED)
+	size_t in = percent(runs.added_in, runs.added),
+	       out = percent(runs.removed_out, runs.removed);
+	bool likely =
+		(in >= LIKELY_ADDED && out >= (runs.added ? LIKELY_REMOVED : STUCK_REMOVED)) ||
+		(is_stuck && in >= STUCK_ADDED && out >= STUCK_REMOVED);
+
+	if (open || !witness || !(runs.added_in || (!runs.added && runs.removed_out)) || !likely)
 		return NULL;
 	return arena_printf(
 		arena,
 		"%s: %zu%% of the text that it adds is in, and %zu%% of what it removes is out; "
 		"compare them, and drop it if upstream did the same",
-		witness->path, percent(runs.added_in, runs.added),
-		percent(runs.removed_out, runs.removed));
+		witness->path, in, out);
 }
 
 const char *presence_elsewhere(struct arena *arena, const struct attempt *attempt)
 {
-	struct agreement lines = { 0 };
-	const struct part *witness = NULL;
-
 	ARRAY_EACH(const struct part, part, &attempt->parts) {
-		if (!part->base || slice_equal(part->base->before.content, part->before.content))
-			return NULL;
-		witness = witness ? witness : part;
-		measure(&lines, part, &part->change->hunks, GRAIN_LINES);
+		if (part->three_way == THREE_WAY_NOTHING)
+			continue;
+		ARRAY_EACH(const struct placement, placement, &part->placements)
+			if (is_added_elsewhere(part, placement))
+				return arena_printf(
+					arena,
+					"%s: upstream has added the hunk's lines at another place; "
+					"drop the hunk if they do the same",
+					part_place(arena, part, placement));
 	}
-	if (!witness || !lines.novel || lines.added_in < lines.added || lines.removed)
-		return NULL;
-	return arena_printf(
-		arena,
-		"%s: it applies, but upstream has added the same lines at another place; "
-		"drop it if they do the same",
-		witness->path);
+	return NULL;
 }

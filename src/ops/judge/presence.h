@@ -15,19 +15,22 @@ const char *presence_counted(struct arena *arena, const struct units *units,
 			     const struct unit *unit);
 
 /* Most of it is in, and none of its code still applies exactly: `reworked`. */
-const char *presence_likely(struct arena *arena, const struct attempt *attempt);
+const char *presence_likely(struct arena *arena, const struct attempt *attempt, bool is_stuck);
 
-/* It applies, but upstream added the same lines at another place. */
+/* A hunk would add lines that upstream has added at another place. */
 const char *presence_elsewhere(struct arena *arena, const struct attempt *attempt);
 
 /* Whether it is no changelog, document or test. A patch to those alone is all code. */
 bool part_is_code(const struct attempt *attempt, const struct part *part);
 
+/* Whether a part that is no code can go with a patch whose code is merged. */
+bool part_may_be_let_go(const struct part *part);
+
 /* Whether each of the part's hunks applies or is merged, or a merge has done without them. */
 bool part_is_settled(const struct part *part);
 
-/* Whether hunks count as merged in a file that is no nearer to the change than the base is. */
-bool part_rests_on_look_alike(const struct part *part);
+/* Whether the new side of a hunk that seems merged stood in the base as well, as a twin. */
+bool hunk_rests_on_look_alike(const struct part *part, const struct hunk *hunk);
 
 /* "file:line", or the file alone. */
 const char *part_place(struct arena *arena, const struct part *part,

@@ -5,11 +5,17 @@
 #include "ops/judge/attempt.h"
 #include "ops/verdict.h"
 
+struct finding {
+	enum verdict verdict;
+	const char *evidence;
+};
+
 struct unit {
 	const struct series_entry *entry;
 	const struct patch_commit *commit;
 	const struct attempt *on_base; /* NULL without a base */
 	struct attempt attempt;	       /* on the source, once its turn has come */
+	struct finding finding;	       /* likewise */
 	int strip;
 	struct strings peeled; /* its files, if it reverses once the later units are reversed */
 	bool must_be_merged;   /* an earlier unit is merged only if this one is */
@@ -25,11 +31,6 @@ struct court {
 	const struct judge_options *options;
 	struct units units;
 	bool has_peeled;
-};
-
-struct finding {
-	enum verdict verdict;
-	const char *evidence;
 };
 
 /* The unit's strip level on a tree: the series' own, or a guess. */
