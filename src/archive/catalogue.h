@@ -16,8 +16,8 @@
 /* The bytes of a file, which its hard links share, or the target of a symlink. */
 struct content {
 	struct slice bytes; /* `ptr` is NULL until they are held */
-	uint64_t size;	    /* as declared */
-	uint32_t ordinal;   /* of the member that has them */
+	uint64_t size;
+	uint32_t ordinal; /* of the member that has them */
 	bool asked_for;
 };
 

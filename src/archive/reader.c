@@ -118,7 +118,8 @@ static void choose_formats(struct reader *reader)
 	struct archive *archive = reader->archive;
 
 	archive_read_support_format_tar(archive);
-	archive_read_support_format_zip(archive);
+	/* Read from its start, a zip file that has lost its end would lose its modes unnoticed. */
+	archive_read_support_format_zip_seekable(archive);
 	archive_read_support_format_7zip(archive);
 	archive_read_support_format_cpio(archive);
 	archive_read_support_format_ar(archive);
@@ -268,8 +269,8 @@ int reader_read(struct slice *out, struct reader *reader, char *room, size_t siz
 			break;
 		out->len += (size_t)got;
 	}
-	uint64_t declared = MIN(out->len, reader->unread);
-	reader->unread -= declared;
-	reader->unpacked += out->len - declared;
-	return check_size(reader, reader->unpacked, err);
+	if (out->len > reader->unread)
+		return archive_damaged(err, reader->file, "a member is larger than it says");
+	reader->unread -= out->len;
+	return 0;
 }

@@ -4,7 +4,15 @@
 #include "archive/writers.h"
 #include "base/path.h"
 
+/* Real sources stay well clear of these: see is_suspicious. */
+#define SUSPICIOUS_COUNT 10000
+#define SUSPICIOUS_MEAN_SIZE KIB
+#define SUSPICIOUS_SIZE (64 * MIB)
+#define SUSPICIOUS_RATIO 50
+
 struct unpacking {
+	const struct stream *file;
+	bool is_vetted;
 	struct arena *arena;
 	const struct fresh_folder *root;
 	struct reader *reader;
@@ -32,8 +40,8 @@ static int add_file(struct unpacking *job, const struct member *member, const ch
 {
 	const struct fresh_file file = { path, member->permissions, member->modified };
 
-	/* One byte more shows whether the member ends there. A size of 0 may mean unknown. */
-	job->room_size = member->size ? (size_t)MIN(member->size + 1, WRITERS_ROOM) : 32 * KIB;
+	/* Asking for a byte more reaches the member's end, where its CRC is checked. */
+	job->room_size = (size_t)MIN(member->size + 1, WRITERS_ROOM);
 	if (writers_room(&job->room, job->writers, job->room_size, err) ||
 	    reader_read(&job->piece, job->reader, job->room, job->room_size, err))
 		return -1;
@@ -64,13 +72,40 @@ static int add_hard_link(struct unpacking *job, const struct member *member, con
 	return fresh_add_stream(job->root, &file, append_rest, job, err);
 }
 
+/* Whether it looks bound for a limit, by a mass of tiny members or by how much it has grown. */
+static bool is_suspicious(const struct unpacking *job)
+{
+	uint64_t size = job->catalogue.size, count = job->catalogue.entries.count;
+
+	return (count > SUSPICIOUS_COUNT && size / count < SUSPICIOUS_MEAN_SIZE) ||
+	       (size > SUSPICIOUS_SIZE && size / SUSPICIOUS_RATIO > job->file->size);
+}
+
+/* Reads it through without writing, so that a refusal need not wait for a disk full of files. */
+static int vet(struct unpacking *job, struct error *err)
+{
+	struct arena scratch = { 0 };
+	struct catalogue catalogue = { { &scratch }, job->file->name };
+	struct catalogue_entry *entry;
+	const struct member *member;
+	struct reader *reader;
+	int rc = reader_open(&reader, &scratch, job->file, err);
+
+	while (!rc && !(rc = reader_next(&member, reader, err)) && member)
+		rc = catalogue_add(&entry, &catalogue, member, err);
+	arena_free(&scratch);
+	job->is_vetted = true;
+	return rc;
+}
+
 static int add_member(struct unpacking *job, const struct member *member, struct error *err)
 {
 	const struct map *entries = &job->catalogue.entries;
 	size_t known = entries->count;
 	struct catalogue_entry *entry;
 
-	if (catalogue_add(&entry, &job->catalogue, member, err))
+	if (catalogue_add(&entry, &job->catalogue, member, err) ||
+	    (!job->is_vetted && is_suspicious(job) && vet(job, err)))
 		return -1;
 	for (size_t i = known; i < entries->count; i++) {
 		const struct catalogue_entry *added = entries->items[i].value;
@@ -124,7 +159,8 @@ int archive_unpack(const char **lone_folder, const struct context *context,
 		   const struct stream *file, const struct fresh_folder *root, struct error *err)
 {
 	struct arena scratch = { 0 };
-	struct unpacking job = { &scratch, root, .writers = writers_start(&scratch, root),
+	struct unpacking job = { file, .arena = &scratch, .root = root,
+				 .writers = writers_start(&scratch, root),
 				 .catalogue = { { &scratch }, file->name } };
 	int rc = -1;
 

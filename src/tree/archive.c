@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "archive/digest.h"
-#include "base/buffer.h"
 #include "base/path.h"
 #include "base/thread.h"
 
@@ -12,8 +11,6 @@
 
 /* An archive this small is kept whole by its second pass, so that there is no third. */
 #define SMALL_ARCHIVE (24 * MIB)
-
-#define READ_SIZE (64 * KIB)
 
 struct archive_tree {
 	struct arena *arena;
@@ -48,28 +45,22 @@ static bool is_wanted(const struct archive_tree *tree, const char *path)
 static int hold(struct content *content, struct archive_tree *tree, struct reader *reader,
 		const struct member *member, struct error *err)
 {
-	size_t limit = MIN(FILE_SIZE_LIMIT, ARCHIVE_MEMORY_LIMIT - tree->held);
-	struct buffer bytes = { tree->arena };
-	bool too_large = member->size > limit;
-
-	for (size_t size = (size_t)member->size + 1; !too_large; size = READ_SIZE) {
-		struct slice piece;
-
-		if (reader_read(&piece, reader, buffer_reserve(&bytes, size), size, err))
-			return -1;
-		bytes.len += piece.len;
-		too_large = bytes.len > limit;
-		if (piece.len < size)
-			break;
-	}
-	if (too_large)
+	if (member->size > MIN(FILE_SIZE_LIMIT, ARCHIVE_MEMORY_LIMIT - tree->held))
 		return error_input(
 			err,
 			"%s: reading its member %s would pass the limit of %zu MiB for a "
 			"file or %zu MiB in all; check the patches that name it",
 			tree->file.name, member->name, FILE_SIZE_LIMIT / MIB,
 			ARCHIVE_MEMORY_LIMIT / MIB);
-	content->bytes = (struct slice){ buffer_string(&bytes), bytes.len };
+	/* Asking for a byte more reaches the member's end, where its CRC is checked. */
+	size_t size = (size_t)member->size + 1;
+	char *room = arena_resize(tree->arena, NULL, 0, size);
+	struct slice bytes;
+
+	if (reader_read(&bytes, reader, room, size, err))
+		return -1;
+	room[bytes.len] = '\0';
+	content->bytes = bytes;
 	tree->held += bytes.len;
 	return 0;
 }

@@ -91,6 +91,31 @@ TEST(a_bomb_is_refused_before_it_is_written)
 	scratch_shell("truncate -s 2G huge; tar cSzf x huge");
 	assert_fails(unpack("x"), STATUS_INPUT, "more than the limit of 1024 MiB");
 	assert_string_equal(scratch_shell("ls out"), "");
+	scratch_shell("truncate -s 600M one two; tar cSzf x one two");
+	assert_fails(unpack("x"), STATUS_INPUT, "more than the limit of 1024 MiB");
+	assert_string_equal(scratch_shell("ls out"), "");
+}
+
+TEST(a_damaged_zip_file_is_refused)
+{
+	scratch_shell("echo some text >a; zip -q0 z.zip a; head -c -30 z.zip >x");
+	assert_fails(unpack("x"), STATUS_INPUT, "not an archive");
+	scratch_shell("LC_ALL=C sed s/some/same/ z.zip >x");
+	assert_fails(unpack("x"), STATUS_INPUT, "CRC");
+}
+
+TEST(cpio_has_the_bytes_with_the_last_hard_link)
+{
+	scratch_write(
+		"make.py",
+		"import sys\n"
+		"for name, data in ('a', ''), ('b', 'text'), ('TRAILER!!!', ''):\n"
+		"    fields = 7, 0o100444, 0, 0, 2, 0, len(data), 0, 0, 0, 0, len(name) + 1, 0\n"
+		"    head = '070701' + '%08x' * 13 % fields + name + '\\0'\n"
+		"    sys.stdout.write(head + '\\0' * (-len(head) % 4) + data)\n");
+	scratch_shell("python3 make.py >x");
+	assert_ok(unpack("x"));
+	assert_string_equal(scratch_shell("cat out/a out/b"), "texttext");
 }
 
 TEST(a_huge_dictionary_is_refused)
@@ -106,6 +131,8 @@ int main(void)
 		UNIT_TEST(a_later_member_replaces_an_earlier),
 		UNIT_TEST(unsafe_members_are_refused_by_name),
 		UNIT_TEST(a_bomb_is_refused_before_it_is_written),
+		UNIT_TEST(a_damaged_zip_file_is_refused),
+		UNIT_TEST(cpio_has_the_bytes_with_the_last_hard_link),
 		UNIT_TEST(a_huge_dictionary_is_refused),
 	};
 

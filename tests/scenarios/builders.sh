@@ -32,7 +32,7 @@ make_repository() {
 agrees() {
 	exits 0 prepare recipe --into out
 	find "$1" out -name .git -prune -exec rm -rf {} +
-	rm -f "$1"/{conda_build.sh,conda_build.log,build_env.sh,.source_info.json}
+	rm -f "$1"/{conda_build.sh,conda_build.log,build_env.sh,.source_info.json,.ok}
 	same_tree "$1" out
 }
 
@@ -78,8 +78,9 @@ test_conda_build_with_a_content_checksum() {
 
 test_rattler_build_with_archives_in_folders() {
 	needs rattler-build
+	tar czf kept.tgz extra
 	agrees_with_rattler_build "$(pinned demo.tar.gz); patches: [fix.patch]" "$(pinned extra.zip)" \
-		"$(pinned flat.tar.bz2); target_directory: a/b" "$(pinned extra.zip); file_name: kept.zip" \
+		"$(pinned flat.tar.bz2); target_directory: a/b" "$(pinned kept.tgz); file_name: kept.tar.gz" \
 		'path: ../demo.tar.gz; target_directory: again'
 }
 
