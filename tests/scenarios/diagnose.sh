@@ -137,6 +137,29 @@ test_a_guard_far_from_the_line_is_found() {
 	says '#if around the failing line'
 }
 
+test_a_commit_that_declares_the_missing_name_is_found() {
+	make_upstream
+	sed -i 's/scale_by_two/never_written/' up/include/demo/area.h work/include/demo/area.h
+	commit_all up 'Use it' >/dev/null
+	if (cd work && $COMPILE) 2>build.log; then fail 'the build passed'; fi
+	sed -i '1i int never_written(int);' up/src/main.c
+	fix=$(commit_all up 'Update')
+	exits 0 diagnose build.log --upstream up --at HEAD~ -C work --verify "$COMPILE" --json
+	json '.candidates[0].commit' "$fix"
+	says 'adds the missing'
+}
+
+test_a_fix_is_found_from_a_release_with_no_common_history() {
+	make_upstream
+	change 'Old' 's/scale_by_two(square)/square/' >/dev/null
+	change 'Scale' 's/return square/return scale_by_two(square)/' >/dev/null
+	fix=$(add_fix)
+	squashed=$(GIT_COMMITTER_DATE='2099-01-01T00:00Z' git_in up commit-tree -m 'Release' 'v1.0^{tree}')
+	exits 0 diagnose build.log --upstream up --at "$squashed" --json
+	json "[.candidates[].commit] | index(\"$fix\") != null" true
+	json '[.candidates[].subject] | index("Scale")' null
+}
+
 test_the_quoted_line_outranks_a_number_that_patches_shifted() {
 	make_upstream
 	sed -i "3r "<(seq -f 'int patched_%g;' 30) work/include/demo/area.h

@@ -14,12 +14,13 @@ enum {
 static bool is_keyword(struct slice word)
 {
 	static const char *const keywords[] = {
-		"auto",	     "bool",   "char",	   "class",    "const",	  "constexpr", "decltype",
-		"double",    "enum",   "false",	   "float",    "include", "inline",    "int",
-		"long",	     "short",  "signed",   "static",   "std",	  "struct",    "template",
-		"true",	     "union",  "typename", "unsigned", "void",	  "volatile",  "operator",
-		"noexcept",  "size_t", "aka",	   "using",    "typedef", "namespace", "with",
-		"anonymous", NULL
+		"auto",	    "bool",    "char",		"class",    "const",	 "constexpr",
+		"decltype", "double",  "enum",		"false",    "float",	 "include",
+		"inline",   "int",     "long",		"short",    "signed",	 "static",
+		"std",	    "struct",  "template",	"true",	    "union",	 "typename",
+		"unsigned", "void",    "volatile",	"operator", "noexcept",	 "size_t",
+		"aka",	    "sizeof",  "static_assert", "wchar_t",  "type",	 "value",
+		"using",    "typedef", "namespace",	"with",	    "anonymous", NULL
 	};
 
 	return is_any(word, keywords);
@@ -98,10 +99,12 @@ static void read_message(struct clues *clues, struct arena *arena, struct slice 
 {
 	struct slice rest = without_asides(message), word;
 	bool is_missing = tells_of_missing_name(rest), quoted = all_quoted;
+	/* In an assertion, double quotes hold the author's own words for the fault. */
+	const char *quotes = slice_starts(rest, "static") ? "'" : "'\"";
 
 	for (const char *from = rest.ptr; next_identifier(&word, &rest); from = rest.ptr) {
 		for (; from < word.ptr; from++)
-			quoted ^= !all_quoted && (*from == '\'' || *from == '"');
+			quoted ^= !all_quoted && strchr(quotes, *from);
 		if (!quoted && !is_distinctive(word)) {
 			add_fault(clues, arena, word);
 		} else if (!slice_starts(rest, "::")) {

@@ -27,9 +27,10 @@
 double reach_strength(enum reach reach, size_t size)
 {
 	static const double strengths[REACH_COUNT] = {
-		[REACH_NEARBY] = 0.25,	  [REACH_FUNCTION] = 0.5,  [REACH_ADJACENT] = 0.5,
-		[REACH_STATEMENT] = 0.75, [REACH_OVERLOAD] = 0.75, [REACH_CONDITION] = 0.75,
-		[REACH_GUARD] = 1.0,	  [REACH_LINE] = 1.0,
+		[REACH_NEARBY] = 0.25,	 [REACH_FUNCTION] = 0.5,   [REACH_ADJACENT] = 0.5,
+		[REACH_OPERAND] = 0.75,	 [REACH_SIGNATURE] = 0.75, [REACH_STATEMENT] = 0.75,
+		[REACH_OVERLOAD] = 0.75, [REACH_CONDITION] = 0.75, [REACH_GUARD] = 1.0,
+		[REACH_LINE] = 1.0,
 	};
 
 	return strengths[reach] * MAX(1 / (1 + (double)size / SPRAWLING_SIZE), 0.5);
@@ -44,7 +45,7 @@ double name_strength(const struct name *name)
 
 double file_evidence_score(const struct file_evidence *file)
 {
-	return PLACE_WEIGHT * MAX(file->place, file->including) + NAME_WEIGHT * file->naming;
+	return PLACE_WEIGHT * MAX(file->place, file->supplying) + NAME_WEIGHT * file->naming;
 }
 
 static int strongest_first(const void *a, const void *b)
@@ -93,6 +94,8 @@ static const char *explain_place(struct arena *arena, const struct file_evidence
 		[REACH_NEARBY] = "changes code near",
 		[REACH_FUNCTION] = "changes the function of",
 		[REACH_ADJACENT] = "changes code next to",
+		[REACH_OPERAND] = "changes a variable of",
+		[REACH_SIGNATURE] = "changes the signature of the function of",
 		[REACH_STATEMENT] = "changes the statement of",
 		[REACH_OVERLOAD] = "adds an overload of the function of",
 		[REACH_CONDITION] = "changes the #if around",
@@ -114,10 +117,9 @@ static const char *explain_place(struct arena *arena, const struct file_evidence
 static void explain_file(struct strings *reasons, struct arena *arena,
 			 const struct file_evidence *file)
 {
-	if (file->including > file->place)
+	if (file->supplying > file->place)
 		ARRAY_PUSH(arena, reasons,
-			   arena_printf(arena, "includes %s in %s", file->header,
-					file->suspect->path));
+			   arena_printf(arena, "%s in %s", file->supplied, file->suspect->path));
 	else if (file->site)
 		ARRAY_PUSH(arena, reasons, explain_place(arena, file));
 	else

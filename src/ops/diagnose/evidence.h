@@ -18,8 +18,8 @@ struct file_evidence {
 	double naming; /* of changed code that has `name` */
 	struct slice name;
 
-	double including; /* of a new #include of `header`, where a declaration was missing */
-	const char *header;
+	double supplying;     /* of a new #include or declaration, where one was missing */
+	const char *supplied; /* which, in words */
 };
 
 struct evidence {

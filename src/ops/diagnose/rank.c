@@ -97,7 +97,7 @@ static size_t lines_with(const struct outline *outline, struct slice name)
 	return count;
 }
 
-static void weigh_names(struct file_evidence *file, const struct clues *clues,
+static void weigh_names(struct file_evidence *file, struct arena *arena, const struct clues *clues,
 			const struct revision *revision)
 {
 	ARRAY_EACH(const struct name, name, &clues->names) {
@@ -113,6 +113,12 @@ static void weigh_names(struct file_evidence *file, const struct clues *clues,
 		if (strength > file->naming) {
 			file->naming = strength;
 			file->name = name->text;
+		}
+		if (name->is_missing && !mentions.removed && others == 0 &&
+		    strength > file->supplying) {
+			file->supplying = strength;
+			file->supplied = arena_printf(arena, "adds the missing `%.*s`",
+						      SLICE_ARGS(name->text));
 		}
 	}
 }
@@ -150,9 +156,10 @@ static int weigh_includes(struct file_evidence *file, struct ranker *ranker,
 		if (header_strength(&strength, ranker, commit, file->suspect->path, *header, err))
 			return -1;
 		strength *= nearness * reach_strength(REACH_LINE, revision->size);
-		if (strength > file->including) {
-			file->including = strength;
-			file->header = slice_string(ranker->arena, *header);
+		if (strength > file->supplying) {
+			file->supplying = strength;
+			file->supplied =
+				arena_printf(ranker->arena, "includes %.*s", SLICE_ARGS(*header));
 		}
 	}
 	return 0;
@@ -224,7 +231,7 @@ static int examine(struct evidence *evidence, struct ranker *ranker, const struc
 	const struct position *positions = positions_after(scratch, suspect, &to_before);
 
 	weigh_places(&file, positions, &revision);
-	weigh_names(&file, clues, &revision);
+	weigh_names(&file, ranker->arena, clues, &revision);
 	if (clues->lacks_declaration &&
 	    weigh_includes(&file, ranker, evidence->commit, &revision, err))
 		return -1;

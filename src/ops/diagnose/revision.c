@@ -118,6 +118,28 @@ static struct fate trace(const struct revision *revision, const struct run *own,
 			      most_like(revision, own, code) };
 }
 
+/* Whether the code assigns to a name that `user` has. */
+static bool assigns_for(struct slice code, struct slice user)
+{
+	for (struct slice name; next_identifier(&name, &code);) {
+		struct slice rest = slice_trim_start(code);
+
+		if (slice_eat(&rest, "=") && !slice_starts(rest, "=") && has_identifier(user, name))
+			return true;
+	}
+	return false;
+}
+
+/* For another line of the same function. */
+static enum reach reach_in_function(const struct outline_line *changed,
+				    const struct outline_line *target, bool is_earlier)
+{
+	if (changed->statement == target->function)
+		return REACH_SIGNATURE;
+	return is_earlier && assigns_for(changed->code, target->code) ? REACH_OPERAND
+								      : REACH_FUNCTION;
+}
+
 /* How near the code among some lines of a version comes to another line of it. */
 static enum reach reach_of_lines(const struct outline *outline, size_t start, size_t count,
 				 size_t line)
@@ -133,12 +155,11 @@ static enum reach reach_of_lines(const struct outline *outline, size_t start, si
 			continue;
 		if (changed->statement == target->statement && distance <= NEARBY_LINES)
 			return REACH_STATEMENT;
-		if (distance <= ADJACENT_LINES)
-			reach = REACH_ADJACENT;
-		else if (target->function && changed->function == target->function)
-			reach = MAX(reach, REACH_FUNCTION);
-		else if (distance <= NEARBY_LINES)
-			reach = MAX(reach, REACH_NEARBY);
+		if (target->function && changed->function == target->function)
+			reach = MAX(reach, reach_in_function(changed, target, each < line));
+		if (distance <= NEARBY_LINES)
+			reach = MAX(reach,
+				    distance <= ADJACENT_LINES ? REACH_ADJACENT : REACH_NEARBY);
 	}
 	return reach;
 }
@@ -192,8 +213,7 @@ struct fate revision_fate(const struct revision *revision, size_t line)
 		fate.reach = MAX(fate.reach, MAX(removed, added));
 	}
 	/* An error at a closing brace, such as a missing return, is about all that it closes. */
-	if (slice_is(old->code, "}") &&
-	    (fate.reach == REACH_FUNCTION || fate.reach == REACH_ADJACENT))
+	if (slice_is(old->code, "}") && fate.reach == REACH_FUNCTION)
 		fate.reach = REACH_STATEMENT;
 	return fate;
 }

@@ -27,8 +27,10 @@ struct revision {
 enum reach {
 	REACH_NONE,
 	REACH_NEARBY,
-	REACH_FUNCTION,
 	REACH_ADJACENT,
+	REACH_FUNCTION,
+	REACH_OPERAND,	 /* its function sets a variable of it differently */
+	REACH_SIGNATURE, /* its function has other parameters or constraints */
 	REACH_STATEMENT,
 	REACH_OVERLOAD,	 /* its function has a new overload, which may now be called instead */
 	REACH_CONDITION, /* an #if around it tests something else */
