@@ -86,6 +86,16 @@ static bool is_code(struct arena *arena, const char *path)
 	return true;
 }
 
+/* A package installs no other code. */
+static bool is_header(const char *path)
+{
+	static const char *const endings[] = { ".h",   ".hh",  ".hpp", ".hxx", ".cuh",
+					       ".inl", ".inc", ".ipp", ".tcc", NULL };
+	struct slice name = slice_of(path_name(path));
+
+	return is_any(slice_skip(name, slice_find_last_byte(name, '.')), endings);
+}
+
 static void choose_code(struct candidate *candidate, struct arena *arena)
 {
 	for (size_t i = 0; i < candidate->changed.count; i++) {
@@ -94,7 +104,9 @@ static void choose_code(struct candidate *candidate, struct arena *arena)
 
 		ARRAY_EACH(const struct file_evidence, file, candidate->evidence)
 			is_suspect = is_suspect || strcmp(file->suspect->path, path) == 0;
-		if (is_suspect || is_code(arena, path))
+		bool is_there = candidate->owner.kind != OWNER_INSTALLED || is_header(path);
+
+		if (is_suspect || (is_there && is_code(arena, path)))
 			ARRAY_PUSH(arena, &candidate->code, path);
 	}
 }
@@ -120,8 +132,13 @@ static int choose_paths(struct candidate *candidate, const struct context *conte
 			continue;
 		candidate->paths = choices[i];
 		if (judge_at(&candidate->verdict, context, candidate, range->repository, range->at,
-			     err))
-			return -1;
+			     err)) {
+			/* A partial clone may lack a large file that the next choice does without.
+			 */
+			if (!repository_lacks_object(range->repository))
+				return -1;
+			candidate->verdict = VERDICT_CONFLICT;
+		}
 		if (verdict_is_carried(candidate->verdict) || candidate->verdict == VERDICT_MERGED)
 			break;
 	}

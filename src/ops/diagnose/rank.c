@@ -286,7 +286,7 @@ static int rank(struct ranking *ranking, struct ranker *ranker, const struct com
 			return -1;
 		order += evidence.count && !predates_package(ranker, evidence.commit);
 		evidence_weigh(&evidence, failing_lines);
-		if (evidence.score >= SCORE_PLAUSIBLE)
+		if (evidence.score >= SCORE_PLAUSIBLE && evidence.commit->parents.count)
 			ARRAY_PUSH(ranker->arena, ranking, evidence);
 		arena_free(&ranker->scratch);
 	}

@@ -192,18 +192,20 @@ static bool is_definition(const struct clues *clues, struct slice code, struct s
 	return false;
 }
 
-static int search_header(const struct builder *builder, struct strings *headers, size_t index,
-			 struct slice failing, struct error *err)
+static void search_header(const struct builder *builder, struct strings *headers, size_t index,
+			  struct slice failing)
 {
 	enum {
 		DEFINITIONS_A_FILE = 4
 	};
 	const char *path = headers->items[index];
 	struct suspect *suspect;
+	struct error unreadable;
 	size_t found = 0;
 
-	if (find_suspect(&suspect, builder, path, err))
-		return -1;
+	/* The log does not name this header, so a partial clone may go without it. */
+	if (find_suspect(&suspect, builder, path, &unreadable))
+		return;
 	for (size_t line = 1; line <= suspect->version.outline.count; line++) {
 		const struct outline_line *each = outline_line(&suspect->version.outline, line);
 		struct slice included = code_included(each->code);
@@ -220,27 +222,24 @@ static int search_header(const struct builder *builder, struct strings *headers,
 			found++;
 		}
 	}
-	return 0;
 }
 
 /*
  * nvcc and MSVC never say which macro wrote a line, and no compiler points at a declaration that
  * an #if left out. So look for those in the first failing file and in what it includes.
  */
-static int add_definitions(const struct builder *builder, struct error *err)
+static void add_definitions(const struct builder *builder)
 {
 	const struct suspect *first = builder->scene->suspects.items;
 	struct strings headers = { 0 };
 
 	if (!first || !first->sites.count || first->sites.items[0].role != ROLE_ERROR)
-		return 0;
+		return;
 	struct slice failing =
 		outline_line(&first->version.outline, first->sites.items[0].line)->code;
 	ARRAY_PUSH(builder->arena, &headers, first->path);
 	for (size_t i = 0; i < headers.count; i++)
-		if (search_header(builder, &headers, i, failing, err))
-			return -1;
-	return 0;
+		search_header(builder, &headers, i, failing);
 }
 
 static int index_paths(const struct builder *builder, struct error *err)
@@ -273,8 +272,7 @@ int scene_build(struct scene *out, struct arena *arena, const struct failure *fa
 	for (size_t i = 0; i < errors->count; i++)
 		if (add_error(&builder, &errors->items[i], i ? LATER_ERROR_WEIGHT : 1, err))
 			return -1;
-	if (add_definitions(&builder, err))
-		return -1;
+	add_definitions(&builder);
 	ARRAY_EACH(const struct suspect, suspect, &out->suspects)
 		if (suspect->sites.count)
 			out->suspects.items[kept++] = *suspect;

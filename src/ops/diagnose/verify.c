@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "ops/rewrite.h"
 
 enum {
@@ -241,9 +241,9 @@ static int try_paths(struct candidate *candidate, struct verifier *verifier,
 		return -1;
 	attempt.detail = arena_printf(arena, "as a patch here: %s", verdict_name(verdict));
 	if (verdict_is_carried(verdict)) {
-		context_notice(context, "running it with %.*s (%zu of its %zu files)",
+		context_notice(context, "running it with %.*s (%zu of %zu file%s)",
 			       SHORT_ID(candidate->commit->id), attempt.paths.count,
-			       candidate->changed.count);
+			       candidate->changed.count, text_plural(candidate->changed.count));
 		if (try_edits(&attempt, verifier, layout->root, &edits, err))
 			return -1;
 	}
