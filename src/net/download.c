@@ -21,8 +21,9 @@ static char this_run[32];
 static void name_this_run(void)
 {
 	struct arena scratch = { 0 };
+	struct slice name = slice_of(fs_unique_name(&scratch, ""));
 
-	strncat(this_run, fs_unique_name(&scratch, ""), sizeof(this_run) - 1);
+	memcpy(this_run, name.ptr, MIN(name.len, sizeof(this_run) - 1));
 	arena_free(&scratch);
 }
 

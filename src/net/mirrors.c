@@ -103,7 +103,7 @@ static int try_remote(struct fetch *fetch, struct mirror *mirror)
 	int rc = transfer_attempt(&attempt, context, &transfer, err);
 	if (!rc)
 		rc = http_require_success(&attempt.response, mirror->url, err);
-	if (!rc && !(rc = verify(fetch, fetch->partial, mirror->url, err))) {
+	if (!rc && !verify(fetch, fetch->partial, mirror->url, err)) {
 		fetch->result->download.served_name =
 			served_name(context->arena, &attempt.response);
 		return 0;

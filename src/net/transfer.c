@@ -62,7 +62,7 @@ static long status_of(const struct hop *hop)
 	return status;
 }
 
-static size_t on_header(char *bytes, size_t size, size_t count, void *data)
+static size_t on_header(const char *bytes, size_t size, size_t count, void *data)
 {
 	struct hop *hop = data;
 	struct strings *headers = &hop->attempt->response.headers;
@@ -94,7 +94,7 @@ static int begin_body(struct hop *hop, long status)
 	return 0;
 }
 
-static size_t on_body(char *bytes, size_t size, size_t count, void *data)
+static size_t on_body(const char *bytes, size_t size, size_t count, void *data)
 {
 	struct hop *hop = data;
 	const struct transfer *transfer = hop->transfer;

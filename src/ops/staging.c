@@ -107,9 +107,16 @@ static const char *clean_target(struct arena *arena, const char *target)
 
 int staging_check_target(const struct context *context, const char *target, struct error *err)
 {
+	struct arena *arena = context->arena;
 	bool exists;
 
-	return examine(&exists, context->arena, clean_target(context->arena, target), err);
+	target = clean_target(arena, target);
+	if (!examine(&exists, arena, target, err))
+		return 0;
+	/* A run that was killed at its very end has left a whole tree, and one of these. */
+	(void)fs_remove_folder_if_empty(path_join(arena, target, STAGING_SUFFIX));
+	(void)fs_remove_folder_if_empty(folder_beside(arena, target));
+	return -1;
 }
 
 static int take_lock(struct lock *out, const struct staging *staging, const char *folder,
@@ -221,7 +228,7 @@ static int move_names(const struct staging *staging, const struct strings *names
 		if (fs_rename(path_join(arena, staging->tree, names->items[i]),
 			      path_join(arena, staging->target, names->items[i]), err))
 			return -1;
-	return fs_remove(journal, err);
+	return fs_remove_tree(staging->tree, err) ? -1 : fs_remove(journal, err);
 }
 
 int staging_commit(struct staging *staging, struct error *err)
@@ -250,7 +257,7 @@ void staging_end(struct staging *staging)
 {
 	struct error err;
 
-	if (staging->lock.held && fs_remove_tree(staging->folder, &err) &&
+	if (staging->lock.held && !fs_remove_folder_if_empty(staging->folder) &&
 	    fs_remove_tree(staging->folder, &err))
 		context_notice(staging->context, "warning: %s", err.message);
 	lock_release(&staging->lock);

@@ -80,6 +80,11 @@ test_clears_what_a_killed_run_left() {
 	rm out/notes
 	exits 0 "${DEMO[@]}" --into out
 	lists out configure data src/calc.c
+
+	# Killed when all but the empty staging folder was done.
+	mkdir out/.feedpatch-staging .out.feedpatch-staging
+	exits 2 "${DEMO[@]}" --into out
+	nothing_is_staged
 }
 
 test_leaves_a_live_run_alone() {

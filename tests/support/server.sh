@@ -12,6 +12,7 @@ export CONDA_REMOTE_BACKOFF_FACTOR=0
 unset NETRC REQUESTS_CA_BUNDLE CURL_CA_BUNDLE SSL_CERT_FILE SSL_CERT_DIR
 
 # start_server [--tls]: sets $SERVER to its URL, and with --tls $CERTIFICATE to the file to trust.
+# shellcheck disable=SC2120 # most callers give no option
 start_server() {
 	local folder tls=()
 	folder=$(mktemp -d "$SCRATCH/server.XXXXXX")

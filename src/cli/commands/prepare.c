@@ -16,11 +16,14 @@ static void print_preparation_json(const struct preparation *preparation, const 
 
 	if (plan->recipe)
 		ARRAY_PUSH(arena, &platforms, plan->recipe->platform);
-	for (size_t i = 0; i < preparation->count; i++)
-		ARRAY_EACH(const struct judgement, judgement, &preparation->items[i])
+	ARRAY_EACH(const struct judgements, judgements, preparation) {
+		size_t source = (size_t)(judgements - preparation->items);
+
+		ARRAY_EACH(const struct judgement, judgement, judgements)
 			json_array_append_new(patches,
-					      judgement_json(judgement, i, &platforms,
+					      judgement_json(judgement, source, &platforms,
 							     judgement_action(judgement, strict)));
+	}
 	print_json(json_pack("{sosbso}", "into", json_text(into), "prepared", preparation->accepted,
 			     "patches", patches));
 }
