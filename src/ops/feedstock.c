@@ -244,13 +244,14 @@ int feedstock_render(struct recipe *out, const struct context *context,
 	return recipe_render(out, context->arena, &request, err);
 }
 
-int feedstock_render_like(struct recipe *out, const struct context *context,
+int feedstock_render_like(struct recipes *out, const struct context *context,
 			  const struct feedstock *feedstock, const struct recipe *like,
 			  struct error *err)
 {
 	struct render_request request = request_for(feedstock, like->settings);
 
-	return recipe_render(out, context->arena, &request, err);
+	*out = (struct recipes){ 0 };
+	return recipe_render_each(out, context->arena, &request, err);
 }
 
 int feedstock_script(struct build_script *out, const struct context *context,

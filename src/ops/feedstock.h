@@ -43,8 +43,11 @@ int feedstock_render_all(struct recipes *out, const struct context *context,
 int feedstock_render_platforms(struct recipes *out, const struct context *context,
 			       const struct feedstock *feedstock, struct error *err);
 
-/* For the very variant of `like`, which may be a rendering of the recipe before an edit. */
-int feedstock_render_like(struct recipe *out, const struct context *context,
+/*
+ * For the very variant of `like`, a rendering of the recipe before an edit. That gives none if it
+ * is now skipped, and several if it now tells more of the variant's values apart.
+ */
+int feedstock_render_like(struct recipes *out, const struct context *context,
 			  const struct feedstock *feedstock, const struct recipe *like,
 			  struct error *err);
 

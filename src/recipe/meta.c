@@ -150,10 +150,7 @@ static void read_outputs(struct parts *parts, struct meta *meta)
 	ARRAY_EACH(struct node *, output, &outputs) {
 		struct node *number = node_get(arena, node_get(arena, *output, "build"), "number");
 
-		if (!node_is_null(number))
-			ARRAY_PUSH(arena, &parts->numbers, number);
-		if (node_is_null(parts->version))
-			parts->version = node_get(arena, *output, "version");
+		parts_add_output(parts, arena, node_get(arena, *output, "version"), number);
 	}
 }
 

@@ -17,6 +17,17 @@ struct parts {
 int parts_of_meta_yaml(struct parts *out, struct evaluator *ev, struct error *err);
 int parts_of_recipe_yaml(struct parts *out, struct evaluator *ev, struct error *err);
 
+/* Notes an output that is built. Its number counts only if it has the recipe's version. */
+static inline void parts_add_output(struct parts *parts, struct arena *arena, struct node *version,
+				    struct node *number)
+{
+	if (node_is_null(parts->version))
+		parts->version = version;
+	if (!node_is_null(number) &&
+	    (node_is_null(version) || slice_equal(version->text, parts->version->text)))
+		ARRAY_PUSH(arena, &parts->numbers, number);
+}
+
 /*
  * Reads one item of `sources`, in which nothing is unknown, into `arena`. `*fetches` is false for
  * one that names nothing to fetch, as happens when selectors take its every `url`.

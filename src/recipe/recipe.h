@@ -78,7 +78,7 @@ struct source {
 	bool no_hoist;
 
 	const char *git, *rev, *expected_commit;
-	struct literals rev_origins;
+	struct literals rev_origins, commit_origins; /* of `rev` and `expected_commit` */
 	bool no_submodules;
 
 	const char *path;

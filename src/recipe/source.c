@@ -240,6 +240,10 @@ static void read_v1_keys(struct source *source, struct source_reader *reader)
 	source->git = get_text(reader, "git");
 	get_revision(source, reader, "");
 	source->expected_commit = get_text(reader, "expected_commit");
+	if (source->expected_commit)
+		source->commit_origins =
+			origins_export(reader->arena, get(reader, "expected_commit")->origins,
+				       reader->ev->document);
 	source->no_submodules = !get_flag(reader, "submodules", true);
 	source->use_gitignore = get_flag(reader, "use_gitignore", true);
 	if (get_flag(reader, "lfs", false))

@@ -290,15 +290,11 @@ static void read_outputs(struct parts *parts, struct evaluator *ev, const struct
 		}
 		if (node_get(ev->arena, *output, "staging") || is_skipped(parts, ev, *output))
 			continue;
-		struct node *number = field(ev, *output, "build", "number");
-
 		built++;
 		add_inherited(parts, ev, &stages, *output);
 		add_sources(parts, ev, *output);
-		if (!node_is_null(number))
-			ARRAY_PUSH(ev->arena, &parts->numbers, number);
-		if (node_is_null(parts->version))
-			parts->version = field(ev, *output, "package", "version");
+		parts_add_output(parts, ev->arena, field(ev, *output, "package", "version"),
+				 field(ev, *output, "build", "number"));
 		if (node_is_null(parts->name))
 			parts->name = field(ev, *output, "package", "name");
 	}
