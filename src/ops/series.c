@@ -55,7 +55,7 @@ static struct slice without_comment(struct slice line)
 	return line;
 }
 
-static int parse_quilt_line(struct slice *name, int *strip, struct slice line, struct error *err)
+int quilt_line_parse(struct slice *name, int *strip, struct slice line, struct error *err)
 {
 	struct slice rest = line = slice_trim(without_comment(line)), word;
 	uint64_t level = 1;
@@ -91,7 +91,7 @@ int series_of_quilt_file(struct series *out, struct arena *arena, const char *pa
 	if (memchr(rest.ptr, '\0', rest.len))
 		return error_input(err, "%s is not text; save it as UTF-8", path);
 	for (size_t number = 1; slice_next_line(&line, &rest); number++)
-		if (parse_quilt_line(&name, &strip, line, err) ||
+		if (quilt_line_parse(&name, &strip, line, err) ||
 		    (name.len &&
 		     series_add_file(out, arena, folder, slice_string(arena, name), strip, err)))
 			return error_wrap(err, "%s:%zu", path, number);

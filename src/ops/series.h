@@ -34,6 +34,9 @@ int series_of_source(struct series *out, struct arena *arena, const struct sourc
 int series_of_quilt_file(struct series *out, struct arena *arena, const char *path,
 			 struct error *err);
 
+/* The name is empty for a comment or a blank line. */
+int quilt_line_parse(struct slice *name, int *strip, struct slice line, struct error *err);
+
 /* Suffixes that cover the paths that the series is likely to touch, for source_open. */
 struct strings series_wanted_paths(struct arena *arena, const struct series *series);
 

@@ -4,6 +4,7 @@
 #include "ops/judge/builder.h"
 #include "ops/judge/ladder.h"
 #include "ops/judge/presence.h"
+#include "ops/judge/squash.h"
 
 const char *verdict_name(enum verdict verdict)
 {
@@ -169,6 +170,13 @@ static int judge_patch(struct judgement *judgement, struct court *court, size_t 
 
 	if (*next > first)
 		whole = combine_all(arena, &court->units.items[first], &court->units.items[*next]);
+	if (*next > first + 1 && whole.verdict > VERDICT_MERGED &&
+	    squash_judge(&whole, court, &court->units.items[first], &court->units.items[*next],
+			 overlay_tree(tree), err))
+		return -1;
+	if (whole.verdict == VERDICT_MERGED)
+		ARRAY_EACH(struct hunk_report, hunk, &judgement->hunks)
+			hunk->state = HUNK_MERGED;
 	judgement->verdict = whole.verdict;
 	judgement->evidence = whole.evidence;
 	if (!verdict_is_carried(whole.verdict)) {

@@ -171,9 +171,7 @@ static bool is_added_elsewhere(const struct part *part, const struct placement *
 	return lines.novel && lines.added_in == lines.added;
 }
 
-/* Whether a hunk applies exactly. Unless `strictly`, one that would add its lines again does not
- * count. */
-static bool has_open_hunk(const struct part *part, bool strictly)
+bool part_has_open_hunk(const struct part *part, bool strictly)
 {
 	if (part->three_way == THREE_WAY_NOTHING)
 		return false;
@@ -181,6 +179,20 @@ static bool has_open_hunk(const struct part *part, bool strictly)
 		if (placement->fit == FIT_EXACT &&
 		    (strictly || !is_added_elsewhere(part, placement)))
 			return true;
+	return false;
+}
+
+bool part_has_old_lines(const struct part *part)
+{
+	if (part->three_way == THREE_WAY_NOTHING)
+		return false;
+	ARRAY_EACH(const struct placement, placement, &part->placements) {
+		bool fits = placement->fit == FIT_FUZZY || placement->is_ambiguous ||
+			    (placement->fit == FIT_NONE && part->three_way == THREE_WAY_REBASES);
+
+		if (fits && !is_added_elsewhere(part, placement))
+			return true;
+	}
 	return false;
 }
 
@@ -238,7 +250,7 @@ static bool every_open_hunk_counts(const struct part *part)
 static bool can_be_counted(const struct part *part)
 {
 	return part->base && file_kind_is_plain(part->before.kind) && part->change->hunks.count &&
-	       part->change->type != CHANGE_DELETE && !has_open_hunk(part, true) &&
+	       part->change->type != CHANGE_DELETE && !part_has_open_hunk(part, true) &&
 	       every_open_hunk_counts(part);
 }
 
@@ -327,7 +339,7 @@ const char *presence_likely(struct arena *arena, const struct attempt *attempt, 
 	ARRAY_EACH(const struct part, part, &attempt->parts) {
 		if (!part_is_code(attempt, part))
 			continue;
-		open = open || has_open_hunk(part, false);
+		open = open || part_has_open_hunk(part, false);
 		measure(&runs, part, &part->change->hunks, GRAIN_TOKENS);
 		witness = witness || is_in(part) || part->is_missing ? witness : part;
 	}

@@ -26,6 +26,13 @@ bool part_is_code(const struct attempt *attempt, const struct part *part);
 /* Whether a part that is no code can go with a patch whose code is merged. */
 bool part_may_be_let_go(const struct part *part);
 
+/* Whether a hunk applies exactly. Unless `strictly`, one that would add its lines again does not
+ * count. */
+bool part_has_open_hunk(const struct part *part, bool strictly);
+
+/* Whether some hunk's change is still to be made, though perhaps only by fuzz or a merge. */
+bool part_has_old_lines(const struct part *part);
+
 /* Whether each of the part's hunks applies or is merged, or a merge has done without them. */
 bool part_is_settled(const struct part *part);
 

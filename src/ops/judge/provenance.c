@@ -23,6 +23,7 @@ struct inquiry {
 	const struct court *court;
 	const struct unit *unit;
 	struct repository *repository;
+	bool is_merged; /* by its content, so that the commit is wanted only as evidence */
 };
 
 static bool cites_id(struct slice header, const char *id)
@@ -112,7 +113,10 @@ static bool makes_change(const struct attempt *before, const struct attempt *aft
 
 		if (!part_is_code(after, part) || part_is_all(&before->parts.items[i], FIT_MERGED))
 			continue;
-		if (part->is_missing || placements_count(&part->placements, FIT_EXACT))
+		struct part on_parent = *part;
+
+		on_parent.base = &before->parts.items[i];
+		if (part->is_missing || part_has_open_hunk(&on_parent, !is_named))
 			return false;
 		agreement_measure(&own, &part->change->hunks, old, part->before.content,
 				  GRAIN_TOKENS);
@@ -173,27 +177,20 @@ static int reaches_base(bool *out, const struct inquiry *inquiry, const struct c
 	return 0;
 }
 
-static int search(const struct commit **found, const char **how, const struct inquiry *inquiry,
-		  bool is_merged, struct error *err)
+/* Looks back from the latest, at merges or at the other commits. */
+static int search_among(const struct commit **found, const char **how,
+			const struct inquiry *inquiry, const struct commit_range *range,
+			const struct commits *commits, bool merges, struct error *err)
 {
-	const struct attempt *attempt = &inquiry->unit->attempt;
-	struct commit_range range = { .until = inquiry->court->options->history.commit,
-				      .merges = MERGES_SKIPPED,
-				      .may_be_cut_off = true };
-	struct commits commits;
 	bool is_old = false;
 
-	ARRAY_EACH(const struct part, part, &attempt->parts)
-		if (part_is_code(attempt, part))
-			strings_add_once(inquiry->arena, &range.paths,
-					 part->moved_from ? part->moved_from : part->path);
-	if (!range.paths.count)
-		return 0;
-	if (history_range(&commits, inquiry->repository, &range, err))
-		return -1;
-	for (size_t i = commits.count; i-- > 0 && commits.count - i <= COMMIT_LIMIT && !*how;) {
-		*found = commits.items[i];
-		if (!is_merged && reaches_base(&is_old, inquiry, *found, &range.paths, err))
+	for (size_t i = commits->count, seen = 0; i-- > 0 && seen < COMMIT_LIMIT && !*how;) {
+		*found = commits->items[i];
+		if (((*found)->parents.count > 1) != merges)
+			continue;
+		seen++;
+		if (!inquiry->is_merged &&
+		    reaches_base(&is_old, inquiry, *found, &range->paths, err))
 			return -1;
 		if (is_old)
 			break;
@@ -203,14 +200,34 @@ static int search(const struct commit **found, const char **how, const struct in
 	return 0;
 }
 
+static int search(const struct commit **found, const char **how, const struct inquiry *inquiry,
+		  struct error *err)
+{
+	const struct attempt *attempt = &inquiry->unit->attempt;
+	struct commit_range range = { .until = inquiry->court->options->history.commit,
+				      .merges = MERGES_INCLUDED,
+				      .may_be_cut_off = true };
+	struct commits commits;
+
+	ARRAY_EACH(const struct part, part, &attempt->parts)
+		if (part_is_code(attempt, part))
+			strings_add_once(inquiry->arena, &range.paths,
+					 part->moved_from ? part->moved_from : part->path);
+	if (!range.paths.count)
+		return 0;
+	if (history_range(&commits, inquiry->repository, &range, err) ||
+	    search_among(found, how, inquiry, &range, &commits, false, err))
+		return -1;
+	/* A pull request saved as one diff is whole only in the commit that merged it. */
+	return *how ? 0 : search_among(found, how, inquiry, &range, &commits, true, err);
+}
+
 /* A revert need not say so: the old lines being back shows it too. */
 static bool is_undone(const struct attempt *attempt)
 {
 	ARRAY_EACH(const struct part, part, &attempt->parts)
-		if (part_is_code(attempt, part) && part->three_way != THREE_WAY_NOTHING &&
-		    (placements_count(&part->placements, FIT_EXACT) ||
-		     part->three_way == THREE_WAY_REBASES ||
-		     (part->three_way == THREE_WAY_AGREES && !part_is_all(part, FIT_MERGED))))
+		if (part_is_code(attempt, part) &&
+		    (part_has_open_hunk(part, false) || part_has_old_lines(part)))
 			return true;
 	return false;
 }
@@ -220,14 +237,14 @@ int provenance_find(const char **out, const struct court *court, const struct un
 {
 	const struct upstream_history *history = &court->options->history;
 	struct arena scratch = { 0 };
-	struct inquiry inquiry = { &scratch, court, unit, history->repository };
+	struct inquiry inquiry = { &scratch, court, unit, history->repository, is_merged };
 	const struct commit *commit = NULL, *revert = NULL;
 	const char *how = NULL, *release = NULL;
 
 	*out = NULL;
 	if (!history->repository || (!is_merged && is_undone(&unit->attempt)))
 		return 0;
-	int rc = search(&commit, &how, &inquiry, is_merged, err);
+	int rc = search(&commit, &how, &inquiry, err);
 	arena_free(&scratch);
 	if (!rc && how &&
 	    (history_find_revert(&revert, history->repository, commit->id, history->commit, err) ||
