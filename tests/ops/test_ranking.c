@@ -100,8 +100,8 @@ static const char *describe(struct clues clues)
 	ARRAY_EACH(const struct name, name, &clues.names)
 		buffer_printf(&out, "%.*s%s ", SLICE_ARGS(name->text), name->is_missing ? "?" : "");
 	buffer_add_byte(&out, '|');
-	ARRAY_EACH(const struct slice, fault, &clues.faults)
-		buffer_printf(&out, " %.*s", SLICE_ARGS(*fault));
+	for (size_t i = 0; i < clues.faults.count; i++)
+		buffer_printf(&out, " %s", clues.faults.items[i]);
 	return buffer_string(&out);
 }
 
@@ -135,6 +135,18 @@ TEST(a_plain_word_is_cited_only_as_code)
 	assert_slice(match.fault, "shadow");
 }
 
+TEST(a_projects_own_vocabulary_is_no_fault)
+{
+	struct clues clues = clues_of("a.c:1:1: error: ambiguous formatter");
+	struct slices messages = { 0 };
+
+	for (int i = 0; i < 100; i++)
+		ARRAY_PUSH(test_arena, &messages,
+			   slice_of(i < 5 ? "Fix an ambiguity" : "Format more"));
+	clues_drop_common(&clues, test_arena, &messages);
+	assert_string_equal(describe(clues), "| ambigu");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -142,6 +154,7 @@ int main(void)
 		UNIT_TEST(a_line_that_only_moves_is_followed),
 		UNIT_TEST(quoted_words_are_names_and_the_rest_are_faults),
 		UNIT_TEST(a_plain_word_is_cited_only_as_code),
+		UNIT_TEST(a_projects_own_vocabulary_is_no_fault),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

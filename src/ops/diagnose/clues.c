@@ -9,6 +9,9 @@ enum {
 	SHORTEST_STEM = 4,
 	LONGEST_STEM = 6,
 	ERRORS_READ = 10,
+	/* A word is common in more than one message in so many, and in more than so many. */
+	COMMON_ONE_IN = 25,
+	COMMON_AT_LEAST = 10,
 };
 
 static bool is_keyword(struct slice word)
@@ -75,12 +78,8 @@ static void add_fault(struct clues *clues, struct arena *arena, struct slice wor
 	};
 	struct slice stem = in_lower_case(arena, slice_take(word, LONGEST_STEM));
 
-	if (stem.len < SHORTEST_STEM || is_any(stem, common) || is_keyword(word))
-		return;
-	ARRAY_EACH(const struct slice, known, &clues->faults)
-		if (slice_equal(*known, stem))
-			return;
-	ARRAY_PUSH(arena, &clues->faults, stem);
+	if (stem.len >= SHORTEST_STEM && !is_any(stem, common) && !is_keyword(word))
+		strings_add_once(arena, &clues->faults, slice_string(arena, stem));
 }
 
 /* The compiler's guesses and a template's arguments name things that are not at fault. */
@@ -183,26 +182,48 @@ static bool cites(struct slice message, const struct name *name, struct arena *a
 	return name->is_distinctive;
 }
 
+/* The first word of the message that has the stem, or a warning's flag as in -Wshadow. */
+static struct slice word_with_stem(struct slice message, const char *stem)
+{
+	for (struct slice word, rest = message; next_identifier(&word, &rest);) {
+		bool is_flag = word.ptr > message.ptr && word.ptr[-1] == '-' && word.ptr[0] == 'W';
+
+		word = slice_skip(word, is_flag);
+		if (word.len && to_lower(word.ptr[0]) == stem[0] &&
+		    slice_is_caseless(slice_take(word, LONGEST_STEM), stem))
+			return word;
+	}
+	return (struct slice){ 0 };
+}
+
+void clues_drop_common(struct clues *clues, struct arena *arena, const struct slices *messages)
+{
+	size_t limit = MAX(messages->count / COMMON_ONE_IN, COMMON_AT_LEAST);
+	struct strings rare = { 0 };
+
+	for (size_t i = 0; i < clues->faults.count; i++) {
+		size_t count = 0;
+
+		ARRAY_EACH(const struct slice, message, messages)
+			count += count <= limit &&
+				 word_with_stem(*message, clues->faults.items[i]).len;
+		if (count <= limit)
+			ARRAY_PUSH(arena, &rare, clues->faults.items[i]);
+	}
+	clues->faults = rare;
+}
+
 struct message_match clues_match_message(struct arena *scratch, const struct clues *clues,
 					 struct slice message)
 {
-	struct slice lower = in_lower_case(scratch, message);
-	struct message_match match = { .tells_of_build = tells_of_build(lower) };
+	struct message_match match = { .tells_of_build =
+					       tells_of_build(in_lower_case(scratch, message)) };
 
 	ARRAY_EACH(const struct name, name, &clues->names)
 		if ((!match.name || name->is_distinctive > match.name->is_distinctive) &&
 		    cites(message, name, scratch))
 			match.name = name;
-	for (struct slice word, rest = lower; !match.fault.len && next_identifier(&word, &rest);) {
-		/* A warning's flag, as in -Wshadow. */
-		bool is_flag = word.ptr > lower.ptr && word.ptr[-1] == '-' && word.ptr[0] == 'w';
-
-		word = slice_skip(word, is_flag);
-		ARRAY_EACH(const struct slice, stem, &clues->faults)
-			if (slice_equal(slice_take(word, LONGEST_STEM), *stem))
-				match.fault = slice_take(
-					slice_skip(message, (size_t)(word.ptr - lower.ptr)),
-					word.len);
-	}
+	for (size_t i = 0; i < clues->faults.count && !match.fault.len; i++)
+		match.fault = word_with_stem(message, clues->faults.items[i]);
 	return match;
 }

@@ -16,11 +16,14 @@ struct clues {
 	struct {
 		ARRAY(struct name);
 	} names;		/* the identifiers that the errors cite, the first error's first */
-	struct slices faults;	/* in lower case, stems for what is wrong: "shadow", "unused" */
+	struct strings faults;	/* in lower case, stems for what is wrong: "shadow", "unused" */
 	bool lacks_declaration; /* the first error is of a kind that an #include can end */
 };
 
 struct clues clues_of_errors(struct arena *arena, const struct diagnostics *errors);
+
+/* Drops the faults that so many of these messages have that they are just the project's own. */
+void clues_drop_common(struct clues *clues, struct arena *arena, const struct slices *messages);
 
 /* What a commit's message has in common with the errors, borrowed from them. May be empty. */
 struct message_match {

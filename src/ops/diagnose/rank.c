@@ -9,12 +9,6 @@
 /* A name that a file has on this many lines says half as much as one that is new to it. */
 #define COMMON_NAME_LINES 8.0
 
-/* Where a site stands in some version of its file. */
-struct position {
-	size_t line; /* 0 once it is gone */
-	bool reworded;
-};
-
 struct loaded {
 	struct arena arena;
 	const char *id;
@@ -27,12 +21,15 @@ struct trail {
 	const struct suspect *suspect;
 
 	struct loaded before, after;
+	size_t *lines;	  /* of each site, as far as the trail has come; 0 for one that is gone */
+	bool is_unbroken; /* `lines` came here step by step; a merge, for one, breaks that */
 };
 
 struct ranker {
 	struct arena *arena, scratch;
 	const struct scene *scene;
 	struct repository *repository;
+	struct clues clues; /* the scene's, less what is common in this history */
 	const struct commit *packaged;
 	struct trail *trails; /* one for each suspect */
 	struct map touching;  /* the ids of the commits that change any */
@@ -52,40 +49,43 @@ static int load(struct loaded *out, const struct ranker *ranker, const char *id,
 	return 0;
 }
 
-/*
- * Each version is compared with the packaged one, not with the one before it: a release branch, a
- * merge or a revert would break that chain.
- */
-static struct position *positions_after(struct arena *arena, const struct suspect *suspect,
-					const struct revision *since)
+/* Whether a site, now at `line`, has other text or another #if than in the packaged version. */
+static bool is_reworded(const struct trail *trail, const struct site *site, size_t line)
 {
-	struct position *positions = ARENA_ARRAY(arena, struct position, suspect->sites.count);
+	const struct outline_line *then =
+		outline_line(&trail->suspect->version.outline, site->line);
+	const struct outline_line *now = outline_line(&trail->before.version.outline, line);
 
-	for (size_t i = 0; i < suspect->sites.count; i++) {
-		struct fate fate = revision_fate(since, suspect->sites.items[i].line);
-
-		positions[i] = (struct position){ fate.line, fate.reach >= REACH_GUARD };
-	}
-	return positions;
+	return !slice_equal(then->code, now->code) ||
+	       (then->guard != now->guard && then->conditions != now->conditions);
 }
 
-static void weigh_places(struct file_evidence *file, const struct position *positions,
+/* Says whether earlier commits have reworded all the failing lines, if the suspect has any. */
+static bool weigh_places(struct file_evidence *file, struct trail *trail,
 			 const struct revision *revision)
 {
+	size_t failing = 0, mended = 0;
+
 	for (size_t i = 0; i < file->suspect->sites.count; i++) {
 		const struct site *site = &file->suspect->sites.items[i];
-		enum reach reach = revision_fate(revision, positions[i].line).reach;
-		double strength = reach_strength(reach, revision->size) *
-				  (positions[i].reworded ? REWORDED_SHARE : 1);
+		struct fate fate = revision_fate(revision, trail->lines[i]);
+		bool reworded = is_reworded(trail, site, trail->lines[i]);
+		double strength = reach_strength(fate.reach, revision->size) *
+				  (reworded ? REWORDED_SHARE : 1);
 
-		if (site->role == ROLE_ERROR)
+		trail->lines[i] = fate.line;
+		if (site->role == ROLE_ERROR) {
 			file->errors_reached += strength;
+			failing++;
+			mended += reworded;
+		}
 		if (strength * site->weight > file->place) {
 			file->place = strength * site->weight;
 			file->site = site;
-			file->reach = reach;
+			file->reach = fate.reach;
 		}
 	}
+	return failing && mended == failing;
 }
 
 static size_t lines_with(const struct outline *outline, struct slice name)
@@ -137,7 +137,7 @@ static int header_strength(double *out, struct ranker *ranker, const struct comm
 		return -1;
 	/* One of the system's cannot be read, so it is an even chance. */
 	*out = id ? 0.25 : 0.5;
-	ARRAY_EACH(const struct name, name, &ranker->scene->clues.names)
+	ARRAY_EACH(const struct name, name, &ranker->clues.names)
 		if (name->is_missing && has_identifier(text, name->text))
 			*out = 1;
 	return 0;
@@ -165,21 +165,6 @@ static int weigh_includes(struct file_evidence *file, struct ranker *ranker,
 	return 0;
 }
 
-/* Whether the file has failing lines, and earlier commits have dealt with every one. */
-static bool is_mended(const struct suspect *suspect, const struct position *positions)
-{
-	bool any = false;
-
-	for (size_t i = 0; i < suspect->sites.count; i++) {
-		if (suspect->sites.items[i].role != ROLE_ERROR)
-			continue;
-		if (!positions[i].reworded)
-			return false;
-		any = true;
-	}
-	return any;
-}
-
 /* Loads the suspect as it was before and after the commit, if that edits it. */
 static int load_versions(bool *edited, struct ranker *ranker, struct trail *trail,
 			 const char *parent, const char *commit, struct error *err)
@@ -192,6 +177,7 @@ static int load_versions(bool *edited, struct ranker *ranker, struct trail *trai
 	*edited = old_id && new_id && strcmp(old_id, new_id) != 0;
 	if (!*edited)
 		return 0;
+	trail->is_unbroken = trail->is_unbroken && strcmp(trail->after.id, old_id) == 0;
 	struct loaded spare = trail->before;
 	trail->before = trail->after;
 	trail->after = spare;
@@ -205,44 +191,60 @@ static bool predates_package(const struct ranker *ranker, const struct commit *c
 	return commit->committer.time < ranker->packaged->committer.time;
 }
 
+/* Finds the sites in `before` by comparing it with the packaged version, and gives the distance. */
+static int find_sites(size_t *distance, struct trail *trail, struct arena *scratch,
+		      struct error *err)
+{
+	const struct suspect *suspect = trail->suspect;
+	struct revision since;
+
+	if (revision_between(&since, scratch, &suspect->version, &trail->before.version, err))
+		return -1;
+	for (size_t i = 0; i < suspect->sites.count; i++)
+		trail->lines[i] = revision_fate(&since, suspect->sites.items[i].line).line;
+	*distance = since.size;
+	return 0;
+}
+
 /* Adds what the commit does to a suspect whose two versions are loaded. */
-static int examine(struct evidence *evidence, struct ranker *ranker, const struct trail *trail,
+static int examine(struct evidence *evidence, struct ranker *ranker, struct trail *trail,
 		   struct error *err)
 {
-	const struct clues *clues = &ranker->scene->clues;
-	const struct suspect *suspect = trail->suspect;
-	const struct version *before = &trail->before.version, *after = &trail->after.version;
-	struct arena *scratch = &ranker->scratch;
-	struct revision revision, to_before, to_after;
-	struct file_evidence file = { suspect };
+	const struct clues *clues = &ranker->clues;
+	const struct version *after = &trail->after.version;
+	bool is_old = predates_package(ranker, evidence->commit);
+	struct file_evidence file = { trail->suspect };
+	struct revision revision;
+	size_t distance = 0;
 
-	if (revision_between(&revision, scratch, before, after, err) ||
-	    revision_between(&to_before, scratch, &suspect->version, before, err))
+	if ((is_old || !trail->is_unbroken) && find_sites(&distance, trail, &ranker->scratch, err))
 		return -1;
-	if (!revision.size)
-		return 0;
+	trail->is_unbroken = !is_old;
 	/* A release that was squashed leaves in the range the very commits that led up to it. */
-	if (predates_package(ranker, evidence->commit)) {
-		if (revision_between(&to_after, scratch, &suspect->version, after, err))
+	if (is_old) {
+		if (revision_between(&revision, &ranker->scratch, &trail->suspect->version, after,
+				     err))
 			return -1;
-		if (to_after.size <= to_before.size)
+		if (revision.size <= distance)
 			return 0;
 	}
-	const struct position *positions = positions_after(scratch, suspect, &to_before);
-
-	weigh_places(&file, positions, &revision);
+	if (revision_between(&revision, &ranker->scratch, &trail->before.version, after, err))
+		return -1;
+	bool is_late = weigh_places(&file, trail, &revision);
+	if (!revision.size)
+		return 0;
 	weigh_names(&file, ranker->arena, clues, &revision);
 	if (clues->lacks_declaration &&
 	    weigh_includes(&file, ranker, evidence->commit, &revision, err))
 		return -1;
-	evidence->is_late = evidence->is_late || is_mended(suspect, positions);
+	evidence->is_late = evidence->is_late || is_late;
 	ARRAY_PUSH(ranker->arena, evidence, file);
 	return 0;
 }
 
 static int gather(struct evidence *evidence, struct ranker *ranker, struct error *err)
 {
-	const struct clues *clues = &ranker->scene->clues;
+	const struct clues *clues = &ranker->clues;
 	const struct commit *commit = evidence->commit;
 	const char *parent = NULL;
 
@@ -275,7 +277,12 @@ static int rank(struct ranking *ranking, struct ranker *ranker, const struct com
 		struct error *err)
 {
 	size_t failing_lines = 0, order = 1;
+	struct slices messages = { 0 };
 
+	for (size_t i = 0; i < commits->count; i++)
+		ARRAY_PUSH(ranker->arena, &messages, slice_of(commits->items[i]->message));
+	ranker->clues = ranker->scene->clues;
+	clues_drop_common(&ranker->clues, ranker->arena, &messages);
 	ARRAY_EACH(const struct suspect, suspect, &ranker->scene->suspects)
 		ARRAY_EACH(const struct site, site, &suspect->sites)
 			failing_lines += site->role == ROLE_ERROR;
@@ -312,8 +319,12 @@ int rank_commits(struct ranking *out, struct arena *arena, const struct scene *s
 	    history_range(&all, range->repository, &selection, err))
 		return -1;
 	for (size_t i = 0; i < count; i++) {
-		ranker.trails[i].suspect = &scene->suspects.items[i];
-		ARRAY_PUSH(arena, &selection.paths, scene->suspects.items[i].path);
+		const struct suspect *suspect = &scene->suspects.items[i];
+
+		ranker.trails[i] =
+			(struct trail){ suspect,
+					.lines = ARENA_ARRAY(arena, size_t, suspect->sites.count) };
+		ARRAY_PUSH(arena, &selection.paths, suspect->path);
 	}
 	if (history_range(&touching, range->repository, &selection, err))
 		return -1;

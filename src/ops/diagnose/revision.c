@@ -7,6 +7,7 @@
 enum {
 	ADJACENT_LINES = 3, /* a diff's context */
 	NEARBY_LINES = 20,
+	OVERLOAD_LINES = 100,
 	SHORTEST_TRACEABLE = 12, /* a shorter line, such as "return 0;", is found anywhere */
 };
 
@@ -173,13 +174,21 @@ static size_t count_overloads(const struct outline *outline, struct slice name)
 	return count;
 }
 
+/* Overloads are written together; a namesake far away is another class's. */
 static bool gains_overload(const struct revision *revision, size_t line)
 {
-	size_t function = outline_line(revision->before, line)->function;
-	struct slice name = outline_line(revision->before, function)->defines;
+	size_t function = outline_line(revision->after, line)->function;
+	struct slice name = outline_line(revision->after, function)->defines;
 
-	return name.len &&
-	       count_overloads(revision->after, name) > count_overloads(revision->before, name);
+	ARRAY_EACH(const struct run, run, revision)
+		for (size_t added = run->new_start;
+		     name.len && added < run->new_start + run->new_count; added++)
+			if (added != function &&
+			    MAX(added, function) - MIN(added, function) <= OVERLOAD_LINES &&
+			    slice_equal(outline_line(revision->after, added)->defines, name))
+				return count_overloads(revision->after, name) >
+				       count_overloads(revision->before, name);
+	return false;
 }
 
 struct fate revision_fate(const struct revision *revision, size_t line)
@@ -200,7 +209,7 @@ struct fate revision_fate(const struct revision *revision, size_t line)
 
 	if (fate.reach == REACH_NONE && fate.line && old->guard != new->guard)
 		fate.reach = old->conditions == new->conditions ? REACH_CONDITION : REACH_GUARD;
-	if (fate.reach == REACH_NONE && gains_overload(revision, line))
+	if (fate.reach == REACH_NONE && gains_overload(revision, fate.line))
 		fate.reach = REACH_OVERLOAD;
 	ARRAY_EACH(const struct run, run, revision) {
 		if (run->is_cosmetic)
