@@ -120,7 +120,8 @@ int branch_list(struct strings *out, struct repository *repository, const char *
 static int find_checkout(struct work_tree *out, struct repository *repository,
 			 const struct branch *branch, struct error *err)
 {
-	return work_tree_find(out, repository, reference_name(repository->arena, branch->name), err);
+	return work_tree_find(out, repository, reference_name(repository->arena, branch->name),
+			      err);
 }
 
 int branch_work_tree(const char **out, struct repository *repository, const struct branch *branch,
@@ -139,8 +140,9 @@ static int prepare_checkout(struct work_tree *out, struct repository *repository
 {
 	if (find_checkout(out, repository, branch, err))
 		return -1;
-	return out->folder ? work_tree_prepare(out, branch->exists ? branch->tip : NULL, commit, err)
-			   : 0;
+	return out->folder
+		       ? work_tree_prepare(out, branch->exists ? branch->tip : NULL, commit, err)
+		       : 0;
 }
 
 int branch_check_move(struct repository *repository, const struct branch *branch,

@@ -25,7 +25,7 @@ struct merger {
 	git_oid base;
 	struct side branch, commit;
 	struct placed_entries base_files, branch_files, commit_files;
-	struct placed_entries lost; /* files that the commit changes and the branch lacks */
+	struct placed_entries lost;   /* files that the commit changes and the branch lacks */
 	struct entry_changes settled; /* edits of files that the branch has left alone */
 	struct conflicts conflicts;
 };
@@ -275,7 +275,8 @@ static int merge_sides(git_oid *out, struct merger *merger, struct error *err)
 	if (check_stranded_files(merger, err))
 		return -1;
 	if (!merger->base_files.count)
-		return narrow_graft(out, merger->repository, &merger->branch.tree, &merger->settled, err);
+		return narrow_graft(out, merger->repository, &merger->branch.tree, &merger->settled,
+				    err);
 	if (merger->lost.count &&
 	    (compare_side(merger, &merger->branch, err) ||
 	     narrow_rename_targets(&merger->branch_files, merger->repository,
@@ -300,7 +301,7 @@ int merge_commit(struct merge *out, struct repository *repository, const char *c
 	    id_parse(&merger.branch.tree, onto_tree, err) || merge_sides(&merged, &merger, err))
 		return -1;
 	*out = (struct merge){ merger.conflicts.count ? NULL : id_text(arena, &merged),
-			       merger.conflicts };
+			       merger.conflicts, merger.commit.changes.count };
 	return 0;
 }
 

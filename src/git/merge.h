@@ -19,6 +19,7 @@ struct conflicts {
 struct merge {
 	const char *tree; /* NULL after a conflict */
 	struct conflicts conflicts;
+	size_t files; /* that the commit changes */
 };
 
 enum merge_direction {

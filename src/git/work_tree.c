@@ -58,7 +58,7 @@ static int inspect(struct work_tree *out, const char *folder, const char *refere
 }
 
 int work_tree_find(struct work_tree *out, struct repository *repository, const char *reference,
-		  struct error *err)
+		   struct error *err)
 {
 	struct arena *arena = repository->arena;
 	const char *common = git_repository_commondir(repository->handle);
@@ -169,7 +169,8 @@ static int check_folders(const struct work_tree *checkout, const char *path, str
 	return 0;
 }
 
-int work_tree_prepare(struct work_tree *checkout, const char *from, const char *to, struct error *err)
+int work_tree_prepare(struct work_tree *checkout, const char *from, const char *to,
+		      struct error *err)
 {
 	struct repository *repository = checkout->repository;
 	struct entry_changes changes;

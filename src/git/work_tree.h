@@ -16,11 +16,11 @@ struct work_tree {
 
 /* Looks through the repository's work trees for the one on this ref. */
 int work_tree_find(struct work_tree *out, struct repository *repository, const char *reference,
-		  struct error *err);
+		   struct error *err);
 
 /* Fails unless every path that differs between the commits is untouched there. Writes nothing. */
 int work_tree_prepare(struct work_tree *checkout, const char *from, const char *to,
-		     struct error *err);
+		      struct error *err);
 
 /* Updates those paths and the index, or else puts them back. */
 int work_tree_advance(const struct work_tree *checkout, struct error *err);

@@ -16,6 +16,9 @@
 #define TRIAL_LIMIT 600
 #define NEEDS_LIMIT 30
 
+/* A release commit costs as much as many small ones. */
+#define FILES_PER_TRIAL 5
+
 /* Edits conflict when they touch, but two diffs of one file need not align alike. */
 #define NEARBY_LINES 3
 
@@ -30,7 +33,7 @@ struct sets {
 
 /* The result of taking a run of commits; runs that start alike share their steps. */
 struct trial {
-	struct attempt attempt;
+	struct taken taken;
 	size_t position;
 	struct map next; /* struct trial, by commit id */
 };
@@ -87,7 +90,7 @@ static int try_set(const struct trial **out, struct search *search, const struct
 	const struct needs_question *question = search->question;
 	struct trial *trial = &search->root;
 
-	for (size_t i = 0; i < set->count && trial->attempt.state; i++) {
+	for (size_t i = 0; i < set->count && trial->taken.state; i++) {
 		const struct commit *commit = search->line.items[set->items[i]];
 		struct trial *next = map_get(&trial->next, commit->id);
 
@@ -95,16 +98,16 @@ static int try_set(const struct trial **out, struct search *search, const struct
 			next = ARENA_NEW(search->arena, struct trial);
 			*next = (struct trial){ .position = set->items[i],
 						.next = { search->arena } };
-			search->trials++;
 			if (interrupt_check(err) ||
-			    tolerate_gap(search, question->take(&next->attempt, question->self,
-								trial->attempt.state, commit, err)))
+			    tolerate_gap(search, question->take(&next->taken, question->self,
+								trial->taken.state, commit, err)))
 				return -1;
+			search->trials += 1 + next->taken.files / FILES_PER_TRIAL;
 			map_put(&trial->next, commit->id, next);
 		}
 		trial = next;
 	}
-	*out = trial->attempt.state ? NULL : trial;
+	*out = trial->taken.state ? NULL : trial;
 	return 0;
 }
 
@@ -224,7 +227,7 @@ static int find_suspects(struct set *out, struct search *search, const struct tr
 			 const struct set *set, size_t limit, struct error *err)
 {
 	*out = (struct set){ 0 };
-	ARRAY_EACH(const char *const, path, &failure->attempt.conflicts) {
+	ARRAY_EACH(const char *const, path, &failure->taken.conflicts) {
 		const char *key = arena_printf(search->arena, "%zu %s", failure->position, *path);
 		struct set *suspects = map_get(&search->suspects, key);
 		size_t before = out->count;
@@ -343,11 +346,12 @@ int needs_find(struct needs *out, struct arena *arena, const struct needs_questi
 
 	*out = (struct needs){ NEEDS_NONE_HELP };
 	if (list_line(&search.line, &search, NULL, err) ||
-	    history_range(&search.own, question->repository,
-			  &(struct commit_range){ question->commit->id, question->since,
-						  .merges = MERGES_INCLUDED,
-						  .may_be_cut_off = true },
-			  err))
+	    (question->since &&
+	     history_range(&search.own, question->repository,
+			   &(struct commit_range){ question->commit->id, question->since,
+						   .merges = MERGES_INCLUDED,
+						   .may_be_cut_off = true },
+			   err)))
 		return -1;
 	if (!search.line.count)
 		return 0;

@@ -5,19 +5,20 @@
 #include "git/repository.h"
 
 /* What trying a commit gave: a new state, or else NULL and the paths that conflict. */
-struct attempt {
+struct taken {
 	void *state;
 	struct strings conflicts; /* as upstream names them */
+	size_t files;		  /* how many were tried, as a measure of the work */
 };
 
 struct needs_question {
 	struct repository *repository;
-	const char *since; /* what is there already; candidates lie between it and `commit` */
+	const char *since; /* the commit that is there already, or NULL if unknown */
 	const struct commit *commit;
 	/* A state is whatever commits are taken into: a tree, for example. `take` never changes
 	 * one. */
 	void *start;
-	int (*take)(struct attempt *out, void *self, void *state, const struct commit *commit,
+	int (*take)(struct taken *out, void *self, void *state, const struct commit *commit,
 		    struct error *err);
 	void *self;
 };

@@ -69,7 +69,7 @@ static int append(struct pick_target *target, const struct picker *picker, struc
 }
 
 /* For needs_find. A state is the id of a tree. */
-static int take(struct attempt *out, void *self, void *state, const struct commit *commit,
+static int take(struct taken *out, void *self, void *state, const struct commit *commit,
 		struct error *err)
 {
 	const struct picker *picker = self;
@@ -77,7 +77,7 @@ static int take(struct attempt *out, void *self, void *state, const struct commi
 
 	if (merge_commit(&merge, picker->repository, commit->id, MERGE_PICK, state, err))
 		return -1;
-	out->state = (void *)merge.tree;
+	*out = (struct taken){ (void *)merge.tree, .files = merge.files };
 	ARRAY_EACH(const struct conflict, conflict, &merge.conflicts)
 		strings_add_once(picker->arena, &out->conflicts, conflict->path);
 	return 0;

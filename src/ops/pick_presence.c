@@ -149,6 +149,7 @@ int presence_find(struct presence *out, struct arena *arena, struct repository *
 				      .may_be_cut_off = true };
 	struct inquiry inquiry = { arena, repository, commit, tip };
 	const struct commit *twin = NULL;
+	bool is_alike = false;
 
 	*out = (struct presence){ 0 };
 	if (history_range(&inquiry.own, repository, &range, err) ||
@@ -173,5 +174,9 @@ int presence_find(struct presence *out, struct arena *arena, struct repository *
 	standing = commits_standing(arena, &later, twin, true);
 	if (!standing.reverter)
 		standing.reverter = commits_standing(arena, &later, commit, true).reverter;
-	return weigh(out, &inquiry, standing, commit, "made the same change", err);
+	/* A larger commit may stand though this part of it has been undone. */
+	if (has_same_diff(&is_alike, &inquiry, twin, err) && !repository_lacks_object(repository))
+		return -1;
+	return weigh(out, &inquiry, standing, is_alike ? twin : commit, "made the same change",
+		     err);
 }

@@ -15,7 +15,7 @@ static const char *join(struct arena *arena, struct slice origin, struct slice p
 /* Whether the rest of a URL on this origin is a download of the repository before it. */
 static bool is_download(struct slice origin, struct slice route)
 {
-	/* Any web server may have a folder called archive, but forges name the file for a ref. */
+	/* These hosts have folders called archive, but are no forges. */
 	if (slice_ends(origin, "://cran.r-project.org") || slice_ends(origin, "sourceforge.net"))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(download_routes); i++)

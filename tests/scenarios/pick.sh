@@ -1,0 +1,318 @@
+# shellcheck shell=bash
+# feedpatch pick, on repositories that git makes and then checks.
+
+# The repository `up`, on main, with the branch `release` at its first commit.
+start() {
+	seq 40 | write up/src/calc.c
+	write up/README demo
+	START=$(commit_all up Start)
+	git_in up branch release
+	git_in up config user.name Packager
+	git_in up config user.email packager@example.invalid
+}
+
+# change SED-SCRIPT SUBJECT: edits calc.c on the present branch, and prints the commit.
+change() {
+	sed -i "$1" up/src/calc.c
+	commit_all up "$2"
+}
+
+tip() {
+	git_in up rev-parse "$1"
+}
+
+field() {
+	git_in up show -s --format="$2" "$1"
+}
+
+objects() {
+	find up/.git/objects -type f | sort
+}
+
+test_a_pick_keeps_the_author_and_says_where_it_came_from() {
+	start
+	change 's/^1$/one/' Unrelated
+	sed -i 's/^20$/twenty/' up/src/calc.c
+	git_in up commit -qa -m Fix -m 'Fixes: #7' --author 'Example Inc. <inc@example.invalid>'
+	fix=$(tip HEAD)
+	exits 0 pick "$fix" --onto release -C up --signoff --json
+	json '.picks[0] | [.result, .new_commit, .onto]' "[\"picked\",\"$(tip release)\",\"release\"]"
+	equal "$(field release '%an %ae %ad %P')" "$(field "$fix" '%an %ae %ad') $START"
+	equal "$(field release %cn)" Packager
+	equal "$(field release %b)" "Fixes: #7
+(cherry picked from commit $fix)
+Signed-off-by: Packager <packager@example.invalid>"
+	git_in up show release:src/calc.c | diff - <(seq 40 | sed 's/^20$/twenty/')
+	git_in up fsck --strict --no-dangling
+	equal "$(git_in up status --porcelain)" ""
+	exits 0 pick "$fix" --onto release -C up --json
+	json '.picks[0].result' present
+}
+
+test_a_range_and_a_merge_go_onto_a_bare_repository() {
+	start
+	git_in up switch -qc topic
+	change 's/^10$/ten/' Ten
+	git_in up switch -q main
+	change 's/^30$/thirty/' Thirty
+	git_in up merge -q -m Merge topic
+	git_in . clone -q --bare up bare.git
+	GIT_COMMITTER_NAME=Robot GIT_COMMITTER_EMAIL=robot@example.invalid \
+		GIT_COMMITTER_DATE='2024-01-31T12:00:00+01:00' exits 0 pick release..main --onto release -C bare.git
+	equal "$(git_in bare.git log --format='%s %cn %cI' "$START..release")" \
+		"Merge Robot 2024-01-31T12:00:00+01:00
+Thirty Robot 2024-01-31T12:00:00+01:00"
+	git_in bare.git diff --exit-code release main
+}
+
+test_an_identity_is_needed_only_to_commit() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up config --remove-section user
+	exits 0 pick "$fix" --onto release -C up --dry-run
+	exits 2 pick "$fix" --onto release -C up
+	says 'git config user.name'
+	equal "$(tip release)" "$START"
+	write settings '[user]' 'name = Global' '[committer]' 'email = global@example.invalid'
+	GIT_CONFIG_GLOBAL=$PWD/settings exits 0 pick "$fix" --onto release -C up
+	equal "$(field release '%cn %ce')" 'Global global@example.invalid'
+}
+
+test_a_dry_run_is_a_table_and_writes_nothing() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up branch -m release release/takes
+	git_in up branch release/has
+	git_in up switch -qc release/clashes "$START"
+	change 's/^20$/score/' Other
+	before=$(objects && git_in up for-each-ref)
+	exits 1 pick "$fix" --onto 'release/*' -C up --dry-run
+	grep -q '^release/clashes  *conflict' "$STDOUT"
+	grep -q '^release/has  *present' "$STDOUT"
+	grep -q '^release/takes  *can take' "$STDOUT"
+	equal "$(objects && git_in up for-each-ref)" "$before"
+}
+
+test_each_branch_moves_whole_or_not_at_all() {
+	start
+	first=$(change 's/^10$/ten/' Ten)
+	second=$(change 's/^20$/twenty/' Twenty)
+	git_in up switch -qc old "$START"
+	old=$(change 's/^20$/score/' Other)
+	exits 1 pick "$first" "$second" --onto old --onto release -C up --json
+	json '[.picks[] | [.result, .new_commit != null]]' \
+		'[["picked",false],["conflict",false],["picked",true],["picked",true]]'
+	json '.picks[1].conflicts[0].file' src/calc.c
+	equal "$(tip old)" "$old"
+	equal "$(tip release~2)" "$START"
+}
+
+test_a_change_that_was_built_upon_is_present_without_a_trailer() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up switch -q release
+	change 's/^20$/twenty/; s/^5$/five/' 'Several fixes'
+	change 's/^twenty$/TWENTY/' Shout
+	exits 0 pick "$fix" --onto release -C up --json
+	json '.picks[0].result' present
+}
+
+test_an_insertion_that_was_placed_elsewhere_is_not_made_twice() {
+	start
+	fix=$(change '20a check();' 'Add a check')
+	git_in up switch -q release
+	change '30a check();' 'Add a check'
+	exits 0 pick "$fix" --onto release -C up --json
+	json '.picks[0].result' present
+}
+
+test_the_same_line_in_another_place_is_another_change() {
+	start
+	fix=$(change '20a check();' 'Check the input')
+	git_in up switch -q release
+	change '30a check();' 'Check the output'
+	exits 0 pick "$fix" --onto release -C up --json
+	json '.picks[0].result' picked
+}
+
+test_a_reverted_change_is_picked_again() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up switch -q release
+	exits 0 pick "$fix" --onto release -C up
+	git_in up revert --no-edit HEAD
+	exits 0 pick "$fix" --onto release -C up --json
+	json '.picks[0].result' picked
+	says 'reverted it'
+	change 's/^twenty$/20/' 'Tidy up'
+	exits 0 pick "$fix" --onto release -C up --json
+	json '.picks[0].result' picked
+	grep -q twenty up/src/calc.c
+}
+
+test_needs_are_the_fewest_commits_and_can_be_taken() {
+	start
+	write up/README first
+	deepest=$(commit_all up 'Edit the README')
+	change 's/^2$/two/' 'Far away'
+	write up/README second
+	needed=$(change 's/^20$/twenty/' Twenty)
+	change 's/^23$/near/' 'Near, but apart'
+	fix=$(change 's/^twenty$/TWENTY/' Fix)
+	exits 1 pick "$fix" --onto release -C up --json
+	json '.picks[0].needs | join(" ")' "$deepest $needed"
+	exits 0 pick "$fix" --onto release -C up --with-needs
+	equal "$(git_in up log --reverse --format=%s "$START..release" | paste -sd,)" \
+		'Edit the README,Twenty,Fix'
+}
+
+test_a_long_chain_of_needs_is_still_found() {
+	start
+	for round in $(seq 8); do
+		for line in 5 15 25; do
+			change "${line}s/.*/round $round of $line/" "Round $round"
+		done
+	done
+	fix=$(change 's/round 8/last round/' Fix)
+	exits 1 pick "$fix" --onto release -C up --json
+	json '.picks[0].needs | length' 24
+	says 'fewer may do'
+}
+
+test_the_printed_steps_resolve_a_conflict_and_the_rest_follows() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	later=$(change 's/^30$/thirty/' Later)
+	git_in up switch -q release
+	change 's/^20$/score/' Other
+	git_in up switch -q main
+	exits 1 pick "$fix" "$later" --onto release -C up --new-branch mend --json
+	jq -r '.branches[0].resolve[]' "$STDOUT" |
+		sed "s|^#.*|seq 40 \| sed 's/^20\$/both/' >resolve-mend/src/calc.c; git -C resolve-mend add -u|" >steps
+	GIT_EDITOR=true bash steps
+	exits 0 pick "$fix" "$later" --onto release -C up --new-branch mend --json
+	json '[.picks[].result]' '["present","picked"]'
+	git_in up show mend:src/calc.c | diff - <(seq 40 | sed 's/^20$/both/; s/^30$/thirty/')
+	test ! -e resolve-mend
+}
+
+test_a_new_branch_comes_with_a_pull_request() {
+	start
+	git_in up tag v1.0
+	fix=$(change 's/^20$/twenty/' 'Fix *it*')
+	exits 0 pick "$fix" --onto v1.0 -C up --new-branch fix-it
+	says '[v1.0] Fix *it*' "- $fix Fix \\*it\\*"
+	equal "$(tip fix-it~)" "$START"
+	exits 2 pick "$fix" --onto main -C up --new-branch release
+	says 'does not start from main'
+}
+
+test_a_branch_of_the_remote_becomes_a_local_one() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in . clone -q -c user.name=Packager -c user.email=packager@example.invalid up clone
+	exits 0 pick "$fix" --onto release -C clone/src
+	equal "$(git_in clone rev-parse 'release~' 'release@{upstream}' | uniq)" "$START"
+}
+
+test_uncommitted_work_elsewhere_in_a_checkout_stays() {
+	start
+	write up/new/file new
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up worktree add -q ../linked release
+	write linked/README staged
+	git_in linked add README
+	write linked/README edited
+	write linked/notes mine
+	exits 0 pick "$fix" --onto release -C up
+	equal "$(git_in linked status --porcelain | paste -sd,)" 'MM README,?? notes'
+	holds linked/new/file new
+	grep -q twenty linked/src/calc.c
+}
+
+# refused STATUS TEXT: the pick fails, and the checkout and both branches are as they were.
+refused() {
+	rm -rf before
+	cp -a up before
+	exits "$1" pick main --onto release --onto other -C up
+	says "$2"
+	diff -r -x .git before up
+	equal "$(git_in up for-each-ref)" "$(git_in before for-each-ref)"
+}
+
+test_uncommitted_work_in_the_way_stops_the_pick() {
+	start
+	write up/new/file new
+	change 's/^20$/twenty/' Fix
+	git_in up switch -qc other "$START"
+	echo mine >>up/src/calc.c
+	refused 2 'src/calc.c has uncommitted work'
+	git_in up update-index --assume-unchanged src/calc.c
+	refused 2 'overlook src/calc.c'
+	git_in up update-index --no-assume-unchanged src/calc.c
+	git_in up checkout -q .
+	write up/.git/info/exclude new
+	write up/new/file ignored
+	refused 2 'new/file has uncommitted work'
+	rm -r up/new
+	write up/new 'a file'
+	refused 2 'new has uncommitted work'
+	rm up/new
+	touch up/.git/index.lock
+	refused 3 index.lock
+	rm up/.git/index.lock
+	git_in up merge -q --no-ff --no-commit main
+	refused 2 'in the middle of'
+}
+
+test_a_locked_branch_leaves_the_files_alone() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up switch -q release
+	touch up/.git/refs/heads/release.lock
+	exits 3 pick "$fix" --onto release -C up
+	equal "$(tip release)$(git_in up status --porcelain)" "$START"
+}
+
+test_a_failure_after_the_files_changed_puts_them_back() {
+	start
+	write up/new/file new
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up switch -q release
+	rm up/.git/logs/refs/heads/release
+	write up/.git/logs/refs/heads/release/in-the-way ''
+	exits 3 pick "$fix" --onto release -C up
+	says 'cannot move release'
+	equal "$(tip release)$(git_in up status --porcelain)" "$START"
+}
+
+test_shallow_and_partial_clones_say_what_they_lack() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up switch -q release
+	change 's/^5$/five/' Five
+	git_in up config uploadpack.allowFilter true
+	git_in . clone -q --bare --depth 1 --no-single-branch "file://$PWD/up" shallow
+	exits 2 pick "$fix" --onto release -C shallow
+	says 'git fetch --unshallow'
+	git_in shallow fetch -q --deepen 1 origin 'refs/heads/*:refs/heads/*'
+	exits 0 pick "$fix" --onto release -C shallow --dry-run
+	git_in . clone -q --bare --filter=blob:none "file://$PWD/up" partial
+	exits 2 pick "$fix" --onto release -C partial
+	says 'lacks the content of src/calc.c'
+}
+
+test_bad_names_are_refused() {
+	start
+	exits 2 pick nonsense --onto release -C up --json
+	json .error.status 2
+	says "no commit 'nonsense'"
+	exits 2 pick main --onto relaese -C up
+	says "no branch 'relaese'"
+	exits 2 pick main..main --onto release -C up
+	says 'holds no commit'
+	exits 2 pick main -C up
+	says '--onto BRANCH is needed'
+	exits 2 pick main --onto release
+	says 'not a git repository'
+}
