@@ -9,7 +9,7 @@
 #define INPUT_SIZE (128 * KIB)
 
 /* liblzma uses fewer threads when their blocks would need more than this. */
-#define XZ_THREADS_MEMORY (176 * MIB)
+#define XZ_THREADS_MEMORY (160 * MIB)
 #define XZ_THREAD_LIMIT 16
 
 #define GZIP_MAGIC "\x1f\x8b"

@@ -59,6 +59,7 @@ TEST(every_format_gives_the_same_tree)
 		"tar c top | xz -0 --block-size=200000 >x",
 		"tar c top | xz -0 -F lzma >x",
 		"tar c top | zstd -q >x",
+		"cmake -E tar cf x --format=7zip top",
 		"zip -qry x.zip top; mv x.zip x",
 		"tar cf t top; (head -c 999 t | gzip; tail -c +1000 t | gzip; echo pad) >x",
 	};
