@@ -144,14 +144,31 @@ static int is_blocked(bool *out, struct arena *arena, const char *path, struct t
 	return 0;
 }
 
+/* git turns a file into a link, or back, by a deletion and then a creation. */
+static bool has_changed_type(const struct part *part, const struct changes *commit)
+{
+	const struct change *change = part->change, *next = change + 1;
+
+	return change->type == CHANGE_DELETE && next < commit->items + commit->count &&
+	       next->type == CHANGE_CREATE && part->before.kind &&
+	       strcmp(path_name(next->new_name), path_name(change->old_name)) == 0 &&
+	       (next->new_kind == FILE_SYMLINK) != (change->old_kind == FILE_SYMLINK) &&
+	       (next->new_kind == FILE_SYMLINK) == (part->before.kind == FILE_SYMLINK);
+}
+
 static int apply_in_place(struct part *part, const struct attempt_options *options,
-			  struct tree tree, struct error *err)
+			  const struct changes *commit, struct tree tree, struct error *err)
 {
 	bool creates = change_can_create(part->change);
 	const char *moved = NULL;
 
 	if (tree_read(&part->before, tree, part->path, err))
 		return -1;
+	if (has_changed_type(part, commit)) {
+		part->after = part->before;
+		note(part, options->arena, FIT_MERGED, "it has its new type");
+		return 0;
+	}
 	if (part->before.kind == FILE_ABSENT && !creates && options->follows_moves &&
 	    find_moved(&moved, options, part, tree, err))
 		return -1;
@@ -167,13 +184,33 @@ static int apply_in_place(struct part *part, const struct attempt_options *optio
 	return try_three_way(part, options->arena, err);
 }
 
+/* Takes out of a copy's source what the same commit has done to it. */
+static int restore_source(struct part *part, const struct attempt_options *options,
+			  const struct changes *commit, struct error *err)
+{
+	ARRAY_EACH(const struct change, change, commit) {
+		struct outcome undone;
+
+		if (change->type != CHANGE_EDIT ||
+		    strcmp(change->old_name, part->change->old_name) != 0)
+			continue;
+		struct change reversed = change_reversed(options->arena, change);
+
+		if (change_apply(&undone, options->arena, &reversed, part->from, part->before, 0,
+				 err))
+			return -1;
+		part->before = undone.result;
+	}
+	return 0;
+}
+
 /* Both names exist: a copy that is done, or else a clash. */
 static int judge_existing_copy(struct part *part, const struct attempt_options *options,
-			       struct file target, struct error *err)
+			       const struct changes *commit, struct file target, struct error *err)
 {
 	bool is_copy = part->change->type == CHANGE_COPY;
 
-	if (apply_content(part, options, err))
+	if (restore_source(part, options, commit, err) || apply_content(part, options, err))
 		return -1;
 	bool is_done = is_copy && !placements_count(&part->placements, FIT_NONE) &&
 		       file_equal(part->after, target);
@@ -187,8 +224,9 @@ static int judge_existing_copy(struct part *part, const struct attempt_options *
 }
 
 /* git takes the source of a copy from before the commit, whatever else the commit does to it. */
-static int apply_rename(struct part *part, const struct attempt_options *options, struct tree tree,
-			struct tree original, struct error *err)
+static int apply_rename(struct part *part, const struct attempt_options *options,
+			const struct changes *commit, struct tree tree, struct tree original,
+			struct error *err)
 {
 	bool is_copy = part->change->type == CHANGE_COPY;
 	const char *named = part->from;
@@ -198,7 +236,7 @@ static int apply_rename(struct part *part, const struct attempt_options *options
 	    tree_read(&target, tree, part->path, err))
 		return -1;
 	if (part->before.kind && target.kind)
-		return judge_existing_copy(part, options, target, err);
+		return judge_existing_copy(part, options, commit, target, err);
 	if (target.kind) {
 		part->from = part->path;
 		part->before = target;
@@ -214,15 +252,17 @@ static int apply_rename(struct part *part, const struct attempt_options *options
 }
 
 static int attempt_change(struct part *part, const struct attempt_options *options,
-			  struct overlay *result, struct tree original, struct error *err)
+			  const struct changes *commit, struct overlay *result,
+			  struct tree original, struct error *err)
 {
 	struct tree tree = overlay_tree(result);
 	bool blocked;
 
 	if (change_paths(&part->from, &part->path, options->arena, part->change, options->strip,
 			 tree, err) ||
-	    (strcmp(part->from, part->path) ? apply_rename(part, options, tree, original, err)
-					    : apply_in_place(part, options, tree, err)) ||
+	    (strcmp(part->from, part->path)
+		     ? apply_rename(part, options, commit, tree, original, err)
+		     : apply_in_place(part, options, commit, tree, err)) ||
 	    is_blocked(&blocked, options->arena, part->path, tree, err))
 		return -1;
 	bool is_elsewhere = strcmp(part->from, part->path) != 0;
@@ -269,7 +309,7 @@ int attempt_changes(struct attempt *out, const struct attempt_options *options,
 		if (base && !placements_count(&base->placements, FIT_NONE) &&
 		    !part_is_all(base, FIT_MERGED))
 			part.base = base;
-		if (attempt_change(&part, options, out->result, tree, err))
+		if (attempt_change(&part, options, changes, out->result, tree, err))
 			return -1;
 		part.purpose = path_purpose(part.path);
 		ARRAY_PUSH(options->arena, &out->parts, part);

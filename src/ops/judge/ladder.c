@@ -83,9 +83,11 @@ static struct finding by_placement(struct arena *arena, const struct attempt *at
 	return applies(arena, attempt);
 }
 
-/* Corrects what the hunks say, where the base knows better. */
-static void consult_base(struct attempt *attempt)
+/* Corrects what the hunks say, where the base knows better. Says whether one met a look-alike. */
+static bool consult_base(struct attempt *attempt)
 {
+	bool found_look_alike = false;
+
 	ARRAY_EACH(struct part, part, &attempt->parts) {
 
 		ARRAY_EACH(struct placement, placement, &part->placements) {
@@ -98,6 +100,7 @@ static void consult_base(struct attempt *attempt)
 				placement->fit = FIT_NONE;
 				placement->note =
 					"its new lines stand here, but they did in the base too";
+				found_look_alike = true;
 			} else if (placement->fit == FIT_NONE && placement->hunk && part->base &&
 				   !part_is_settled(part) &&
 				   hunk_is_in_reflowed(placement->hunk, part->base->before.content,
@@ -108,16 +111,17 @@ static void consult_base(struct attempt *attempt)
 			}
 		}
 	}
+	return found_look_alike;
 }
 
 static int find_merged(const char **evidence, struct court *court, struct unit *unit,
-		       struct tree tree, bool is_stuck, struct error *err)
+		       struct tree tree, bool may_peel, struct error *err)
 {
 	struct arena *arena = court->context->arena;
 	const char *later = NULL;
 
 	*evidence = presence_proven(arena, &unit->attempt);
-	if (!*evidence && (is_stuck || unit->must_be_merged) &&
+	if (!*evidence && (may_peel || unit->must_be_merged) &&
 	    court_peel(&later, court, unit, tree, err))
 		return -1;
 	if (later)
@@ -138,9 +142,11 @@ int ladder_climb(struct finding *out, struct court *court, struct unit *unit, st
 	struct arena *arena = court->context->arena;
 	const char *merged, *origin;
 
-	consult_base(&unit->attempt);
+	bool may_peel = !consult_base(&unit->attempt);
+
 	*out = by_placement(arena, &unit->attempt);
-	if (find_merged(&merged, court, unit, tree, !verdict_is_carried(out->verdict), err))
+	if (find_merged(&merged, court, unit, tree, may_peel && !verdict_is_carried(out->verdict),
+			err))
 		return -1;
 	const char *twice = !merged && verdict_is_carried(out->verdict)
 				    ? presence_elsewhere(arena, &unit->attempt)

@@ -347,7 +347,7 @@ const char *presence_likely(struct arena *arena, const struct attempt *attempt, 
 	       out = percent(runs.removed_out, runs.removed);
 	bool likely =
 		(in >= LIKELY_ADDED && out >= (runs.added ? LIKELY_REMOVED : STUCK_REMOVED)) ||
-		(is_stuck && in >= STUCK_ADDED && out >= STUCK_REMOVED);
+		(is_stuck && witness && witness->base && in >= STUCK_ADDED && out >= STUCK_REMOVED);
 
 	if (open || !witness || !(runs.added_in || (!runs.added && runs.removed_out)) || !likely)
 		return NULL;

@@ -23,7 +23,9 @@ struct inquiry {
 	const struct court *court;
 	const struct unit *unit;
 	struct repository *repository;
-	bool is_merged; /* by its content, so that the commit is wanted only as evidence */
+	struct strings
+		*unfixed; /* the commits looked at so far, in which the patch applies whole */
+	bool is_merged;	  /* by its content, so that the commit is wanted only as evidence */
 };
 
 static bool cites_id(struct slice header, const char *id)
@@ -146,6 +148,10 @@ static int weigh_commit(const char **out, const struct inquiry *inquiry,
 		return 0;
 	if (attempt_at(&after, inquiry, commit->id, err))
 		return -1;
+	if (attempt_is_all(&after, FIT_EXACT)) {
+		ARRAY_PUSH(inquiry->arena, inquiry->unfixed, commit->id);
+		return 0;
+	}
 	bool is_in = presence_proven(inquiry->arena, &after) != NULL;
 	if (attempt_at(&before, inquiry, parent, err))
 		return -1;
@@ -219,7 +225,19 @@ static int search(const struct commit **found, const char **how, const struct in
 	    search_among(found, how, inquiry, &range, &commits, false, err))
 		return -1;
 	/* A pull request saved as one diff is whole only in the commit that merged it. */
-	return *how ? 0 : search_among(found, how, inquiry, &range, &commits, true, err);
+	if (!*how && search_among(found, how, inquiry, &range, &commits, true, err))
+		return -1;
+	/* If it applied again at some time after the commit, it was taken out, whatever came since.
+	 */
+	for (size_t i = 0; *how && !inquiry->is_merged && i < inquiry->unfixed->count; i++) {
+		bool is_later;
+
+		if (history_is_ancestor(&is_later, inquiry->repository, (*found)->id,
+					inquiry->unfixed->items[i], err))
+			return -1;
+		*how = is_later ? NULL : *how;
+	}
+	return 0;
 }
 
 /* A revert need not say so: the old lines being back shows it too. */
@@ -237,7 +255,9 @@ int provenance_find(const char **out, const struct court *court, const struct un
 {
 	const struct upstream_history *history = &court->options->history;
 	struct arena scratch = { 0 };
-	struct inquiry inquiry = { &scratch, court, unit, history->repository, is_merged };
+	struct inquiry inquiry = {
+		&scratch, court, unit, history->repository, &(struct strings){ 0 }, is_merged
+	};
 	const struct commit *commit = NULL, *revert = NULL;
 	const char *how = NULL, *release = NULL;
 

@@ -1,0 +1,93 @@
+/* Verdicts that rest on upstream's history, with a real repository. */
+#include "git/repository.h"
+#include "support/judging.h"
+#include "tree/commit.h"
+
+#define OLD "start\nbefore\nsize = measure(name);\nafter\nend\n"
+#define FIXED "start\nbefore\nsize = measure_checked(name, LIMIT);\nafter\nend\n"
+#define REWRITTEN "start\nbefore\nlength = bounded_length(path);\nafter\nend\n"
+#define GIT "git -c user.name=Upstream -c user.email=upstream@example.invalid -C repo "
+
+static const char *commit(const char *text, const char *message)
+{
+	scratch_write("repo/store.c", text);
+	return scratch_shell(GIT "init -q; " GIT "add .; " GIT "commit -qm '%s'; " GIT
+				 "rev-parse HEAD",
+			     message);
+}
+
+static struct judgement judge_at_head(const char *header, const char *fixed)
+{
+	struct judge_options options = { DEFAULT_FUZZ };
+	struct upstream_history *history = &options.history;
+
+	scratch_shell(GIT "tag v2.0");
+	assert_ok(repository_open(&history->repository, test_context(), scratch_path("repo"),
+				  &test_error));
+	assert_ok(repository_resolve(&history->commit, history->repository, "v2.0", &test_error));
+	struct tree release = tree_of_commit(test_arena, history->repository, history->commit);
+
+	return judge_patches(LIST(joined(header, patch_between("store.c", OLD, fixed))), release,
+			     &options)
+		.judgements.items[0];
+}
+
+TEST(a_fix_that_was_rewritten_later_is_found_where_it_first_reverses)
+{
+	commit(OLD, "Start");
+	const char *fix = commit(FIXED, "Check the size");
+	commit(REWRITTEN, "Rename things");
+	struct judgement judgement = judge_at_head("", FIXED);
+
+	assert_int_equal(judgement.verdict, VERDICT_MERGED);
+	assert_contains(judgement.evidence, arena_printf(test_arena, "%.*s", SHORT_ID(fix)));
+	assert_contains(judgement.evidence, "where it first reverses, first released in v2.0");
+}
+
+TEST(a_merged_patch_names_its_commit_too)
+{
+	commit(OLD, "Start");
+	commit(FIXED, "Check the size (#12)");
+	assert_contains(judge_at_head("Subject: Check the size\n\n", FIXED).evidence,
+			"of the same subject");
+}
+
+TEST(an_id_alone_proves_nothing)
+{
+	commit(OLD, "Start");
+	const char *header = arena_printf(test_arena, "From %s Mon Sep 17 00:00:00 2001\n\n",
+					  commit(REWRITTEN, "Other"));
+
+	assert_int_equal(judge_at_head(header, FIXED).verdict, VERDICT_CONFLICT);
+}
+
+TEST(a_reverted_fix_is_not_merged_though_the_code_has_changed_since)
+{
+	commit(OLD, "Start");
+	commit(FIXED, "Check the size");
+	scratch_shell(GIT "revert --no-edit HEAD");
+	commit(REWRITTEN, "Rename things");
+	assert_int_equal(judge_at_head("", FIXED).verdict, VERDICT_CONFLICT);
+}
+
+TEST(a_fix_that_was_undone_in_silence_is_not_merged_either)
+{
+	commit(OLD, "Start");
+	commit(FIXED, "Check the size");
+	commit(OLD, "Tidy up");
+	commit(REWRITTEN, "Rename things");
+	assert_int_equal(judge_at_head("", FIXED).verdict, VERDICT_CONFLICT);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		UNIT_TEST(a_fix_that_was_rewritten_later_is_found_where_it_first_reverses),
+		UNIT_TEST(a_merged_patch_names_its_commit_too),
+		UNIT_TEST(an_id_alone_proves_nothing),
+		UNIT_TEST(a_reverted_fix_is_not_merged_though_the_code_has_changed_since),
+		UNIT_TEST(a_fix_that_was_undone_in_silence_is_not_merged_either),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
