@@ -373,16 +373,14 @@ static int render_ci_support(struct recipes *out, size_t *used, struct arena *ar
 	return 0;
 }
 
-int feedstock_render_all(struct recipes *out, const struct context *context,
+static int render_choice(struct recipes *out, struct arena *arena,
 			 const struct feedstock *feedstock, const struct variant_choice *choice,
 			 struct error *err)
 {
-	struct arena *arena = context->arena;
 	struct variant_files files;
 	const char *platform;
 	size_t used = 0;
 
-	*out = (struct recipes){ 0 };
 	if (read_choice(&files, &platform, arena, feedstock, choice, err))
 		return -1;
 	if ((!choice || !choice->files.count) &&
@@ -392,4 +390,27 @@ int feedstock_render_all(struct recipes *out, const struct context *context,
 		return 0;
 	return platform ? render_platform(out, arena, feedstock, platform, &files, false, err)
 			: render_platforms(out, arena, feedstock, &files, err);
+}
+
+int feedstock_render_all(struct recipes *out, const struct context *context,
+			 const struct feedstock *feedstock, const struct variant_choice *choice,
+			 struct error *err)
+{
+	const struct variant_choice *also = &feedstock->also;
+	struct arena *arena = context->arena;
+	struct variant_files files;
+
+	*out = (struct recipes){ 0 };
+	if (choice || (!also->platform && !also->files.count))
+		return render_choice(out, arena, feedstock, choice, err);
+	if (!render_choice(out, arena, feedstock, NULL, err))
+		return render_choice(out, arena, feedstock, also, err);
+	if (!also->files.count ||
+	    kind_at(path_join(arena, feedstock->root, CI_SUPPORT)) == FILE_FOLDER)
+		return -1;
+	/* The recipe needs keys that only those files have, and so every platform does. */
+	out->count = 0;
+	return read_files(&files, arena, feedstock, &also->files, err)
+		       ? -1
+		       : render_platforms(out, arena, feedstock, &files, err);
 }

@@ -6,6 +6,12 @@
 #include "base/error.h"
 #include "recipe/recipe.h"
 
+/* What --platform and -m said. */
+struct variant_choice {
+	const char *platform; /* or NULL */
+	struct strings files;
+};
+
 struct feedstock {
 	const char *root;   /* the folder that holds .ci_support, or else the recipe's */
 	const char *folder; /* the recipe's */
@@ -14,12 +20,7 @@ struct feedstock {
 	struct slice bytes; /* as on disk */
 	struct slice text;  /* decoded; a copy with other text renders an edit before it is made */
 	bool keep_repeats;  /* list a source again where rattler-build would fetch it only once */
-};
-
-/* What --platform and -m said. */
-struct variant_choice {
-	const char *platform; /* or NULL */
-	struct strings files;
+	struct variant_choice also; /* variants that count among "every variant", beside its own */
 };
 
 /* `path` is a feedstock, a recipe folder or a recipe file. */

@@ -1,0 +1,347 @@
+#include "ops/upkeep/retarget.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "git/history.h"
+#include "net/url.h"
+#include "ops/recipe_edit.h"
+#include "ops/source.h"
+#include "recipe/outline.h"
+
+#define SHORTEST_ID 7
+
+struct retargeter {
+	const struct context *context;
+	struct arena *arena;
+	const struct retarget_request *request;
+	struct strings *warnings;
+	const struct feedstock *feedstock; /* with the new version */
+	const struct recipes *old;
+	struct recipe_edit *edit;
+	struct map measured; /* struct source, with its checksums as they are; by what it fetches */
+	struct map settled;  /* the places of the checksums that have been seen to */
+	bool follows;	     /* some source changed with the version */
+};
+
+const char *git_source_location(struct arena *arena, const struct source *source,
+				const char *recipe_folder)
+{
+	if (url_has_scheme(source->git) || location_is_remote(source->git))
+		return source->git;
+	return path_join(arena, recipe_folder, url_local_path(arena, source->git));
+}
+
+/* Whether any variant had this very source before. */
+static bool was_there(const struct recipes *old, const struct source *source)
+{
+	ARRAY_EACH(const struct recipe, variant, old)
+		ARRAY_EACH(const struct source, earlier, &variant->sources)
+			if (source_fetches_same(earlier, source))
+				return true;
+	return false;
+}
+
+static int set_version(struct feedstock *out, const struct context *context,
+		       const struct feedstock *feedstock, const char *version, struct error *err)
+{
+	struct recipe_edit *edit;
+
+	if (recipe_edit_begin(&edit, context, feedstock, err) ||
+	    recipe_edit_set_version(edit, version, err))
+		return -1;
+	return recipe_edit_finish(out, edit, err);
+}
+
+struct sources sources_following_version(const struct context *context,
+					 const struct feedstock *feedstock,
+					 const struct recipe *variant)
+{
+	const char *other = arena_printf(context->arena, "%s1", variant->version);
+	struct recipes probed = { 0 };
+	struct sources following = { 0 };
+	struct feedstock probe;
+	struct error ignored;
+
+	/* A bundled library may spell the same version, so change it and see what moves. */
+	if (set_version(&probe, context, feedstock, other, &ignored) ||
+	    feedstock_render_like(&probed, context, &probe, variant, &ignored))
+		return variant->sources;
+	ARRAY_EACH(const struct source, source, &variant->sources)
+		if (!was_there(&probed, source))
+			ARRAY_PUSH(context->arena, &following, *source);
+	return following.count ? following : variant->sources;
+}
+
+static const char *place_key(struct arena *arena, struct place place)
+{
+	return arena_printf(arena, "%zu", place.start);
+}
+
+static int measure(const struct source **out, struct retargeter *r, const struct source *source,
+		   bool is_first, struct error *err)
+{
+	struct buffer key = { r->arena };
+	struct source *found, given = *source;
+
+	buffer_add_string(&key, strings_join(r->arena, &source->urls, "\n"));
+	ARRAY_EACH(const struct checksum, checksum, &source->checksums)
+		buffer_printf(&key, "\n%s", hash_name(checksum->kind));
+	ARRAY_EACH(const struct checksum, checksum, &source->content_checksums)
+		buffer_printf(&key, "\ncontent %s", hash_name(checksum->kind));
+	*out = map_get(&r->measured, buffer_string(&key));
+	if (*out)
+		return 0;
+	if (is_first && r->request->first_source) {
+		if (source_from_argument(&given, r->arena, r->request->first_source, err))
+			return -1;
+		if (given.kind != SOURCE_URL)
+			return error_input(err,
+					   "%s is a folder, which has no checksum; give --source "
+					   "the release's archive",
+					   r->request->first_source);
+		given.checksums = source->checksums;
+		given.content_checksums = source->content_checksums;
+		given.content_skip = source->content_skip;
+	}
+	*out = found = ARENA_NEW(r->arena, struct source);
+	if (source_measure(&found->checksums, r->context, &given, r->feedstock->folder, err) ||
+	    source_measure_content(&found->content_checksums, r->context, &given,
+				   r->feedstock->folder, err))
+		return -1;
+	map_put(&r->measured, buffer_string(&key), found);
+	return 0;
+}
+
+/* A checksum that stays is set too, so that one which two sources share cannot change for both. */
+static int set_checksums(struct retargeter *r, const struct source *source,
+			 const struct checksums *written, const struct checksums *found,
+			 struct error *err)
+{
+	ARRAY_EACH(const struct checksum, checksum, written) {
+		const char *hex = checksums_find(found, checksum->kind);
+		bool stays = !hex || slice_is_caseless(slice_of(checksum->hex), hex);
+
+		map_put(&r->settled, place_key(r->arena, checksum->place), NULL);
+		if ((!stays || checksum->place.line) &&
+		    recipe_edit_set_checksum(r->edit, source, checksum, stays ? checksum->hex : hex,
+					     err))
+			return -1;
+	}
+	return 0;
+}
+
+static int update_url_source(struct retargeter *r, const struct source *source, bool is_first,
+			     struct error *err)
+{
+	const struct source *found = source;
+
+	if ((r->request->accept_checksum || !was_there(r->old, source)) &&
+	    measure(&found, r, source, is_first, err))
+		return -1;
+	if (set_checksums(r, source, &source->checksums, &found->checksums, err))
+		return -1;
+	return set_checksums(r, source, &source->content_checksums, &found->content_checksums, err);
+}
+
+static char *with_dots_as(struct arena *arena, const char *version, char sign)
+{
+	char *text = arena_strdup(arena, version);
+
+	for (char *dot = text; (dot = strchr(dot, '.')); dot++)
+		*dot = sign;
+	return text;
+}
+
+/* The tag with `new` for the version `old`, as in v1.2 or curl-8_4_0; NULL if it has none. */
+static const char *tag_for(struct arena *arena, const char *tag, const char *old, const char *new)
+{
+	for (const char *sign = "._-"; *sign; sign++) {
+		const char *spelled = with_dots_as(arena, old, *sign), *at = strstr(tag, spelled);
+
+		if (at && (at == tag || !is_digit(at[-1])) && !is_digit(at[strlen(spelled)]))
+			return arena_printf(arena, "%.*s%s%s", (int)(at - tag), tag,
+					    with_dots_as(arena, new, *sign), at + strlen(spelled));
+	}
+	return NULL;
+}
+
+static bool is_commit_id(const char *rev)
+{
+	return strlen(rev) >= SHORTEST_ID && strspn(rev, "0123456789abcdef") == strlen(rev);
+}
+
+/* Of a source that names its release outright: only one, since others may be bundled libraries. */
+static int update_git_source(struct retargeter *r, const struct recipe *variant,
+			     const struct source *source, bool is_main, struct error *err)
+{
+	const char *version = r->request->version, *rev = NULL, *commit, *tag;
+	bool stays = was_there(r->old, source),
+	     is_pinned = source->rev && is_commit_id(source->rev);
+	struct repository *repository;
+
+	if (stays && is_main && source->rev && !is_pinned)
+		rev = tag_for(r->arena, source->rev, r->old->items[0].version, version);
+	if (!source->rev || (stays && !rev && !(is_main && is_pinned && !r->follows)))
+		return 0;
+	if (repository_open(&repository, r->context,
+			    git_source_location(r->arena, source, r->feedstock->folder), err))
+		return -1;
+	if (stays && is_pinned) {
+		if (history_find_version(&tag, &rev, repository, version, variant->name, err))
+			return -1;
+		if (!tag)
+			return error_input(err,
+					   "%s has no tag for version %s; set the revision by hand",
+					   repository_name(repository), version);
+	}
+	if (repository_resolve(&commit, repository, rev ? rev : source->rev, err))
+		return -1;
+	return recipe_edit_set_revision(r->edit, source, rev,
+					source->expected_commit ? commit : NULL, err);
+}
+
+static bool is_settled(const struct retargeter *r, const struct source *source)
+{
+	ARRAY_EACH(const struct checksum, checksum, &source->checksums)
+		if (!map_has(&r->settled, place_key(r->arena, checksum->place)))
+			return false;
+	return true;
+}
+
+static int update_variant(struct retargeter *r, const struct recipe *variant, bool is_built,
+			  bool is_first, struct error *err)
+{
+	bool same_version = strcmp(r->old->items[0].version, variant->version) == 0;
+
+	for (size_t i = 0; i < variant->sources.count; i++) {
+		const struct source *source = &variant->sources.items[i];
+
+		if (source->kind == SOURCE_GIT && is_built && !same_version &&
+		    update_git_source(r, variant, source, i == 0, err))
+			return -1;
+		/* One with no checksum is fetched once, only to see that the release is there. */
+		if (source->kind != SOURCE_URL || (!source->checksums.count && !is_first) ||
+		    (!is_built && is_settled(r, source)) ||
+		    !update_url_source(r, source, i == 0, err))
+			continue;
+		if (is_built)
+			return -1;
+		ARRAY_EACH(const struct checksum, checksum, &source->checksums)
+			map_put(&r->settled, place_key(r->arena, checksum->place), NULL);
+		ARRAY_PUSH(r->arena, r->warnings,
+			   arena_printf(r->arena,
+					"the checksum for %s, which .ci_support does not build, "
+					"is still the old one: %s",
+					variant->platform, err->message));
+	}
+	return 0;
+}
+
+static void warn_of_unselected_checksums(struct retargeter *r)
+{
+	const struct feedstock *feedstock = r->feedstock;
+	struct outline outline = { 0 };
+
+	outline_read(&outline, r->arena, feedstock->text, feedstock->format);
+	for (size_t i = 0; i < outline.count; i++) {
+		struct slice value = outline.items[i].value;
+
+		if (!slice_eat(&value, "'"))
+			slice_eat(&value, "\"");
+		for (enum hash_kind kind = 0; kind < HASH_KIND_COUNT; kind++)
+			if (slice_is(outline.items[i].key, hash_name(kind)) && value.len &&
+			    is_hex_digit(value.ptr[0]) &&
+			    !map_has(&r->settled,
+				     place_key(r->arena,
+					       (struct place){ (size_t)(value.ptr -
+									feedstock->text.ptr) })))
+				ARRAY_PUSH(
+					r->arena, r->warnings,
+					arena_printf(
+						r->arena,
+						"%s:%zu: no known variant uses this checksum, so "
+						"it was left as it is",
+						feedstock->file, i + 1));
+	}
+}
+
+/* Whether the variants fetch anything, and anything that they did not fetch before. */
+static void compare_sources(bool *fetches, bool *follows, const struct recipes *old,
+			    const struct recipes *variants)
+{
+	*fetches = *follows = false;
+	ARRAY_EACH(const struct recipe, variant, variants) {
+		ARRAY_EACH(const struct source, source, &variant->sources) {
+			*fetches |= source->kind != SOURCE_PATH;
+			*follows |= !was_there(old, source);
+		}
+	}
+}
+
+static int update_sources(struct feedstock *out, struct retargeter *r, bool same_version,
+			  struct error *err)
+{
+	struct recipes now;
+	bool fetches;
+	size_t built;
+
+	if (recipe_edit_begin(&r->edit, r->context, r->feedstock, err))
+		return -1;
+	const struct recipes *variants = recipe_edit_variants(&built, r->edit);
+
+	compare_sources(&fetches, &r->follows, r->old, variants);
+	for (size_t i = 0; i < variants->count; i++)
+		if (update_variant(r, &variants->items[i], i < built, i == 0, err))
+			return -1;
+	if (!same_version && recipe_edit_reset_build_numbers(r->edit, err))
+		return -1;
+	warn_of_unselected_checksums(r);
+	if (recipe_edit_finish(out, r->edit, err) ||
+	    feedstock_render_all(&now, r->context, out, NULL, err))
+		return -1;
+	compare_sources(&fetches, &r->follows, r->old, &now);
+	if (!same_version && fetches && !r->follows)
+		return error_input(
+			err,
+			"%s: no source changes with the version, so the old files would be "
+			"built as %s; use the version in the url or the tag",
+			out->file, r->request->version);
+	return 0;
+}
+
+int retarget(struct feedstock *out, struct strings *warnings, const struct context *context,
+	     const struct feedstock *feedstock, const struct retarget_request *request,
+	     struct error *err)
+{
+	struct arena *arena = context->arena;
+	struct feedstock versioned = *feedstock;
+	struct retargeter r = { context,
+				arena,
+				request,
+				warnings,
+				&versioned,
+				.measured = { arena },
+				.settled = { arena } };
+	struct recipe_edit *edit;
+	size_t built;
+
+	if (recipe_edit_begin(&edit, context, feedstock, err))
+		return -1;
+	r.old = recipe_edit_variants(&built, edit);
+	const char *present = r.old->items[0].version;
+
+	if (strcmp(request->version, present) != 0 &&
+	    (recipe_edit_set_version(edit, request->version, err) ||
+	     recipe_edit_finish(&versioned, edit, err)))
+		return -1;
+	/* 1.2-3 may be how the recipe spells the 1.2_3 that it has already. */
+	bool same_version = slice_equal(versioned.text, feedstock->text);
+
+	*out = versioned;
+	return same_version && !request->accept_checksum
+		       ? 0
+		       : update_sources(out, &r, same_version, err);
+}
