@@ -21,8 +21,7 @@ int prepare_plan(struct preparation *out, const struct context *context, const s
 		 const char *folder, const struct judge_options *options, bool strict,
 		 struct error *err);
 
-/* One source, unpatched, at the top of `folder` whatever its own `folder` says. A folder source
- * comes without its `.git`. */
+/* One source, unpatched and without a path's `.git`, at the top whatever its `folder` says. */
 int prepare_unpatched(const struct context *context, const struct source *source,
 		      const char *recipe_folder, const char *folder, struct error *err);
 

@@ -1,5 +1,4 @@
-/* A source once it is fetched and verified: where its files are, and what its builder does with
- * them. */
+/* A fetched and verified source: where its files are, and what its builder does with them. */
 #ifndef OPS_SOURCE_ORIGIN_H
 #define OPS_SOURCE_ORIGIN_H
 
