@@ -246,6 +246,45 @@ test_a_vendored_copy_gets_a_rule() {
 	says 'the vendored dependency demo' "--rule --prefix $PWD/project/_deps/demo-src"
 }
 
+# Runs the backport command that the last diagnosis gave.
+paste_command() {
+	eval "\"\$FEEDPATCH\" $(jq -r '.candidates[0].command | ltrimstr("feedpatch ")' "$STDOUT")"
+}
+
+test_from_a_red_build_to_a_green_one() {
+	make_upstream
+	add_fix 'Include what area.h uses' >/dev/null
+	git_in up archive --prefix=demo-1.0/ -o "$PWD/demo-1.0.tar.gz" v1.0
+	write recipe/meta.yaml 'package:' '  name: demo' '  version: "1.0"' 'source:' \
+		"  url: file://$PWD/demo-1.0.tar.gz" "  sha256: $(sha256 demo-1.0.tar.gz)"
+	exits 0 prepare recipe --into red
+	if (cd red && $COMPILE) 2>build.log; then fail 'the build passed'; fi
+	exits 0 diagnose build.log --recipe recipe --upstream up -C red --verify "$COMPILE" --json
+	paste_command
+	exits 0 prepare recipe --into green
+	(cd green && $COMPILE)
+}
+
+test_from_a_red_build_to_a_green_one_with_an_installed_header() {
+	make_upstream
+	add_fix >/dev/null
+	mkdir -p env cache
+	mv work/include cache/include
+	cp -al cache/include env/include
+	cp -a cache before
+	write env/conda-meta/demo-1.0-0.json \
+		'{"name": "demo", "version": "1.0", "build": "0", "files": ["include/demo/area.h"]}'
+	write recipe/meta.yaml 'package:' '  name: app' '  version: "7"'
+	command="cd $PWD/work && $COMPILE -I$PWD/env/include"
+	if sh -c "$command" 2>build.log; then fail 'the build passed'; fi
+	exits 0 diagnose build.log --recipe recipe --prefix env --upstream up --verify "$command" --json
+	says 'the installed package demo 1.0'
+	paste_command
+	exits 0 rewrite --prefix env --rules recipe/feedpatch.yaml -- sh -c "$command"
+	same_tree before cache
+	same_tree before/include env/include
+}
+
 test_verify_proves_a_shipped_rule() {
 	write env/include/absl/container/internal/btree.h <<-'END'
 		namespace std { template <class T> T move(T t) { return t; } }
