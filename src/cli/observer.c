@@ -5,6 +5,7 @@
 
 #include "base/terminal.h"
 #include "base/text.h"
+#include "base/thread.h"
 #include "cli/print.h"
 
 #define ERASE_LINE "\r\033[K"
@@ -14,8 +15,9 @@ enum {
 	REDRAW_MS = 100
 };
 
-/* When the bar on the screen was drawn; 0 if there is none. Guarded by stderr's lock. */
+/* When the bar on the screen was drawn; 0 if there is none. */
 static int64_t drawn_at_ms;
+static struct mutex bar_lock = MUTEX_INIT;
 
 static int64_t now_ms(void)
 {
@@ -58,12 +60,12 @@ static void draw_bar(const char *label, uint64_t done, uint64_t total, bool in_b
 
 static void show_bar(const char *label, uint64_t done, uint64_t total, bool in_bytes)
 {
-	flockfile(stderr);
+	mutex_lock(&bar_lock);
 	if (!label)
 		erase_bar();
 	else if (now_ms() - drawn_at_ms >= REDRAW_MS)
 		draw_bar(label, done, total, in_bytes);
-	funlockfile(stderr);
+	mutex_unlock(&bar_lock);
 }
 
 static void show_transfer(const char *label, uint64_t done, uint64_t total)
@@ -78,10 +80,10 @@ void observer_show_count(const char *label, uint64_t done, uint64_t total)
 
 static void show_notice(const char *message)
 {
-	flockfile(stderr);
+	mutex_lock(&bar_lock);
 	erase_bar();
 	print_line(stderr, "feedpatch: %s", message);
-	funlockfile(stderr);
+	mutex_unlock(&bar_lock);
 }
 
 static void pass_to_stdout(struct slice bytes)

@@ -69,7 +69,7 @@ static bool cites_pull_request(struct arena *arena, const struct unit *unit,
 		arena_printf(arena, "%s %.*s", unit->entry->name, SLICE_ARGS(unit->commit->header));
 	const char *wanted = arena_printf(arena, "%llu", (unsigned long long)number);
 	for (const char *at = text; (at = strstr(at, wanted)); at++)
-		if (number >= 100 && (at == text || !is_word_byte(at[-1])) &&
+		if (number >= 100 && (at == text || !is_digit(at[-1])) &&
 		    !is_word_byte(at[strlen(wanted)]))
 			return true;
 	return false;
@@ -106,6 +106,10 @@ static bool at_least(size_t part, size_t whole, size_t percent)
 /* What the commit did to the patch's code, measured as the patch's own change is. */
 static bool makes_change(const struct attempt *before, const struct attempt *after, bool is_named)
 {
+	/* Lines that it added at another place count only if something else ties it to the patch.
+	 */
+	bool is_anchored =
+		is_named || attempt_count(after, FIT_MERGED) > attempt_count(before, FIT_MERGED);
 	struct agreement total = { 0 };
 
 	for (size_t i = 0; i < after->parts.count; i++) {
@@ -118,7 +122,7 @@ static bool makes_change(const struct attempt *before, const struct attempt *aft
 		struct part on_parent = *part;
 
 		on_parent.base = &before->parts.items[i];
-		if (part->is_missing || part_has_open_hunk(&on_parent, !is_named))
+		if (part->is_missing || part_has_open_hunk(&on_parent, !is_anchored))
 			return false;
 		agreement_measure(&own, &part->change->hunks, old, part->before.content,
 				  GRAIN_TOKENS);
@@ -240,14 +244,24 @@ static int search(const struct commit **found, const char **how, const struct in
 	return 0;
 }
 
-/* A revert need not say so: the old lines being back shows it too. */
+/*
+ * A revert need not say so: the old lines being back shows it too. A file that is missing again
+ * shows less, since upstream may have renamed it, so it counts only if there is nothing else.
+ */
 static bool is_undone(const struct attempt *attempt)
 {
-	ARRAY_EACH(const struct part, part, &attempt->parts)
-		if (part_is_code(attempt, part) &&
-		    (part_has_open_hunk(part, false) || part_has_old_lines(part)))
+	bool only_files_differ = true;
+
+	ARRAY_EACH(const struct part, part, &attempt->parts) {
+		if (!part_is_code(attempt, part))
+			continue;
+		if (part->change->type == CHANGE_CREATE && !part->before.kind)
+			continue;
+		if (part_has_open_hunk(part, false) || part_has_old_lines(part))
 			return true;
-	return false;
+		only_files_differ = only_files_differ && part_is_all(part, FIT_MERGED);
+	}
+	return only_files_differ;
 }
 
 int provenance_find(const char **out, const struct court *court, const struct unit *unit,
