@@ -11,6 +11,11 @@
 #include "base/thread.h"
 #include "git/internal.h"
 
+/* Where newer versions of libgit2 declare git_error_set_str. */
+#if __has_include(<git2/sys/errors.h>)
+#include <git2/sys/errors.h>
+#endif
+
 #define CLONE_NAME_LENGTH 40
 
 bool location_is_remote(const char *location)
