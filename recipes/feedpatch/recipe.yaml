@@ -1,0 +1,70 @@
+# feedpatch itself, from this checkout. `make package` builds it; see docs/install.md.
+context:
+  version: "0.1.0"
+
+package:
+  name: feedpatch
+  version: ${{ version }}
+
+source:
+  path: ../..
+  filter:
+    exclude: [build/**, .git/**]
+
+build:
+  number: 0
+  skip: not linux
+  script:
+    file: build.sh
+    env:
+      TEST_TARGETS: ${{ env.get("FEEDPATCH_PACKAGE_TESTS", default="test") }}
+
+requirements:
+  build:
+    - ${{ compiler("c") }}
+    - ${{ stdlib("c") }}
+    - make
+    - pkg-config
+    # For the tests.
+    - bzip2
+    - git
+    - jq
+    - openssl
+    - patch
+    - python
+    - xz
+    - zip
+    - zstd
+  host:
+    - cmocka >=2
+    - isa-l
+    - jansson
+    - libarchive
+    - libcurl
+    - libgit2 >=1.9
+    - liblzma-devel
+    - openssl
+    - pcre2
+    - yaml
+    - zlib
+  ignore_run_exports:
+    from_package:
+      - cmocka
+
+tests:
+  - package_contents:
+      bin: [feedpatch]
+      files:
+        - share/man/man1/feedpatch.1
+        - share/man/man5/feedpatch.yaml.5
+        - share/bash-completion/completions/feedpatch
+        - share/zsh/site-functions/_feedpatch
+        - share/fish/vendor_completions.d/feedpatch.fish
+  - script:
+      - test "$(feedpatch --version)" = "feedpatch ${{ version }}"
+      - feedpatch rewrite --list | grep abseil-friend-hash-state
+
+about:
+  summary: Prepares, checks and updates the patches of conda feedstocks
+  license: BSD-3-Clause
+  license_file: LICENSE

@@ -1,0 +1,27 @@
+# feedpatch as a build requirement, under rattler-build; meta.yaml is the same for conda-build.
+package:
+  name: fmt-playlist
+  version: "1.0"
+
+source:
+  path: src
+
+build:
+  number: 0
+  skip: not linux
+
+requirements:
+  build:
+    - ${{ compiler("cxx") }}
+    - ${{ stdlib("c") }}
+    - feedpatch
+  host:
+    - fmt ==8.1.1
+
+tests:
+  - script:
+      - 'test "$(playlist)" = "tracks: [185, 240, 97]"'
+
+about:
+  summary: Prints a range with fmt
+  license: BSD-3-Clause
