@@ -196,7 +196,9 @@ static const struct file_edit **pair_renames(struct arena *arena, const struct f
 /* A folder is only where files are: to a diff it is nothing. */
 static struct file as_diffed(struct file file)
 {
-	return file.kind == FILE_FOLDER || !file.kind ? (struct file){ 0 } : file;
+	if (file.kind == FILE_FOLDER || file.kind == FILE_ABSENT)
+		return (struct file){ 0 };
+	return file;
 }
 
 int diff_edits(struct slice *out, struct arena *arena, const struct file_edits *edits,

@@ -214,12 +214,16 @@ int backport_run(struct backport_report *out, const struct context *context,
 		 const struct backport_request *request, struct error *err)
 {
 	struct feedstock *feedstock = ARENA_NEW(context->arena, struct feedstock);
-	struct job job = { context->arena, request, out, { context, request, feedstock } };
 
 	*out = (struct backport_report){ feedstock };
 	if (open_recipe(feedstock, context, request, err))
 		return -1;
-	job.builder = feedstock->format;
+	struct job job = { context->arena,
+			   request,
+			   out,
+			   { context, request, feedstock },
+			   .builder = feedstock->format };
+
 	if ((request->prefix ? add_as_rules : add_as_patches)(&job, err))
 		return -1;
 	if (request->dry_run || !out->edits.count)
