@@ -1,6 +1,7 @@
 #include "ops/build.h"
 
 #include "base/fs.h"
+#include "base/interrupt.h"
 #include "base/path.h"
 #include "base/stream.h"
 #include "ops/build_script.h"
@@ -105,10 +106,12 @@ static int build_in_temporary(struct build *build, struct error *err)
 
 	if (fs_make_unique_folder(&folder, arena, NULL, "feedpatch-build-", err))
 		return -1;
+	interrupt_defer();
 	int rc = build_in(build, path_join(arena, folder, "work"), err);
 
-	if (!report->rewrite.end.status && !fs_remove_tree(folder, &ignored))
+	if ((rc || !report->rewrite.end.status) && !fs_remove_tree(folder, &ignored))
 		report->work = NULL;
+	interrupt_resume();
 	return rc;
 }
 

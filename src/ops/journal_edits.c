@@ -92,11 +92,12 @@ int journal_replace_file(const char *path, const char *temporary, struct file fi
 {
 	struct arena scratch = { 0 };
 	struct error ignored;
-	int rc = fs_remove(file.kind == FILE_ABSENT ? path : temporary, err);
+	int rc = fs_remove(temporary, err);
 
-	if (!rc && file.kind != FILE_ABSENT &&
-	    (fs_create(temporary, file, permissions, FS_DURABLE, err) ||
-	     fs_rename(temporary, path, err))) {
+	if (!rc && file.kind == FILE_ABSENT) {
+		rc = fs_remove(path, err);
+	} else if (!rc && (fs_create(temporary, file, permissions, FS_DURABLE, err) ||
+			   fs_rename(temporary, path, err))) {
 		(void)fs_remove(temporary, &ignored);
 		rc = error_wrap(err, "%s", path);
 	}

@@ -227,11 +227,12 @@ static int take_shipped(struct rule *rule, struct reader *reader, const struct n
 
 static int read_rule(struct rule *rule, struct reader *reader, const struct node *node)
 {
-	if (node->kind != NODE_MAP)
-		return read_scalar(&rule->name, reader, node, "name") ||
-				       refuse_selector_comment(reader, node)
-			       ? -1
-			       : take_shipped(rule, reader, node);
+	if (node->kind != NODE_MAP) {
+		if (read_scalar(&rule->name, reader, node, "name") ||
+		    refuse_selector_comment(reader, node))
+			return -1;
+		return take_shipped(rule, reader, node);
+	}
 	if (check_keys(reader, node, GATE_KEYS " " TEXT_KEYS " patch symptom") ||
 	    read_text(&rule->name, reader, node, "name"))
 		return -1;

@@ -110,7 +110,8 @@ test_rewrite_works_inside_the_script() {
 test_an_interrupted_build_restores() {
 	make_recipe
 	write recipe/build.sh 'kill $PPID' 'sleep 600'
-	exits 143 build recipe --prefix "host env" --into out
+	exits 143 build recipe --prefix "host env"
+	equal "$(ls "$TMPDIR")" ""
 	is_restored
 }
 

@@ -137,7 +137,7 @@ static json_t *report_json(const struct build_report *report, bool strict)
 static int run(struct call *call, struct error *err)
 {
 	struct build_request request;
-	struct build_report report;
+	struct build_report report = { 0 };
 	struct prefix prefix;
 	struct plan plan;
 

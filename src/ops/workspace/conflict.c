@@ -99,33 +99,33 @@ static bool is_same_context(const struct hunk_line *line, struct slice text)
 }
 
 /* The hunk's old side is shown too, since without it nobody could tell what the patch meant. */
-static void add_conflict(struct sides *sides, struct hunk_lines hunk, const struct slice *nearest,
-			 size_t count)
+static void add_conflict(struct sides *sides, struct hunk_lines hunk, const struct slices *lines,
+			 size_t start, size_t end)
 {
-	size_t shared_end = 0;
+	size_t differs_to = end;
 
-	for (; count && hunk.count && is_same_context(hunk.items, *nearest);
-	     count--, hunk.count--) {
-		add_shared(sides, *nearest++);
+	while (start < end && hunk.count && is_same_context(hunk.items, lines->items[start])) {
+		add_shared(sides, lines->items[start++]);
 		hunk.items++;
-	}
-	for (; count && hunk.count && is_same_context(ARRAY_LAST(&hunk), nearest[count - 1]);
-	     count--) {
 		hunk.count--;
-		shared_end++;
+	}
+	while (start < differs_to && hunk.count &&
+	       is_same_context(ARRAY_LAST(&hunk), lines->items[differs_to - 1])) {
+		hunk.count--;
+		differs_to--;
 	}
 	add_marker(sides, "<<<<<<< ", OUR_LABEL);
-	for (size_t i = 0; i < count; i++) {
-		buffer_add(&sides->ours, nearest[i]);
-		buffer_add(&sides->marked, nearest[i]);
+	for (size_t i = start; i < differs_to; i++) {
+		buffer_add(&sides->ours, lines->items[i]);
+		buffer_add(&sides->marked, lines->items[i]);
 	}
 	add_marker(sides, "||||||| ", "what the patch expects");
 	add_hunk_side(sides, &sides->base, &hunk, LINE_ADDED);
 	add_marker(sides, "=======", "");
 	add_hunk_side(sides, &sides->theirs, &hunk, LINE_REMOVED);
 	add_marker(sides, ">>>>>>> ", sides->label);
-	for (size_t i = 0; i < shared_end; i++)
-		add_shared(sides, nearest[count + i]);
+	for (size_t i = differs_to; i < end; i++)
+		add_shared(sides, lines->items[i]);
 }
 
 static int by_line(const void *a, const void *b)
@@ -151,8 +151,7 @@ static void mark_hunks(struct sides *sides, struct arena *arena, struct slice te
 		while (next < start)
 			add_shared(sides, lines.items[next++]);
 		end = MAX(end, next);
-		add_conflict(sides, placement->hunk->lines, end > next ? &lines.items[next] : NULL,
-			     end - next);
+		add_conflict(sides, placement->hunk->lines, &lines, next, end);
 		next = end;
 	}
 	while (next < lines.count)

@@ -6,7 +6,7 @@
 
 /* One shape for writing and reading. */
 #define RECORD_SHAPE "{si ss ss so si ss si ss ss so si sb so so}"
-#define PATCH_SHAPE "{ss ss so ss sb}"
+#define PATCH_SHAPE "{ss ss so ss sb sb}"
 
 static json_t *list_json(const struct strings *strings)
 {
@@ -39,7 +39,8 @@ int record_format(struct slice *out, struct arena *arena, const struct record *r
 			patches,
 			json_pack(PATCH_SHAPE, "name", patch->name, "sha256", patch->sha256,
 				  "commits", list_json(&patch->commits), "verdict", patch->verdict,
-				  "builder_problem", patch->had_builder_problem));
+				  "builder_problem", patch->had_builder_problem, "rebased",
+				  patch->is_rebased));
 	json_t *object = json_pack(
 		RECORD_SHAPE, "format", RECORD_FORMAT_VERSION, "recipe", record->recipe, "platform",
 		record->platform, "variant_files", list_json(&record->variant_files), "source",
@@ -72,14 +73,15 @@ static bool read_patches(struct recorded_patches *out, struct arena *arena, cons
 	for (size_t i = 0; i < json_array_size(list); i++) {
 		struct recorded_patch patch = { 0 };
 		json_t *commits;
-		int problem;
+		int problem, rebased;
 
 		if (json_unpack(json_array_get(list, i), PATCH_SHAPE, "name", &patch.name, "sha256",
 				&patch.sha256, "commits", &commits, "verdict", &patch.verdict,
-				"builder_problem", &problem) ||
+				"builder_problem", &problem, "rebased", &rebased) ||
 		    !read_list(&patch.commits, arena, commits))
 			return false;
 		patch.had_builder_problem = problem;
+		patch.is_rebased = rebased;
 		ARRAY_PUSH(arena, out, patch);
 	}
 	return json_is_array(list);

@@ -13,6 +13,9 @@ struct recorded_patch {
 	struct strings commits;
 	const char *verdict; /* when it was read; "" if it has not been reached */
 	bool had_builder_problem;
+	/* It was carried to a new source or past a conflict, so is saved as `bump` would leave it.
+	 */
+	bool is_rebased;
 };
 
 struct recorded_patches {

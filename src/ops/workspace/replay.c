@@ -118,6 +118,7 @@ struct player {
 	struct arena *arena;
 	struct replay *replay;
 	struct judge_options options; /* with the base for the next commit */
+	bool is_rebasing;
 };
 
 static struct tree head_tree(const struct player *player)
@@ -231,6 +232,7 @@ static int play_patches(struct player *player, struct error *err)
 		ARRAY_PUSH(player->arena, &player->replay->judgements, *judgement);
 		next_patch(workspace)->verdict = verdict_name(judgement->verdict);
 		next_patch(workspace)->had_builder_problem = judgement->builder_problem != NULL;
+		next_patch(workspace)->is_rebased = player->is_rebasing;
 		if (needs_person(judgement))
 			return play_part(player, err);
 		record->next += !judgement->entry->patch->commits.count;
@@ -248,6 +250,8 @@ int replay_run(struct replay *out, struct workspace *workspace, const char *head
 	const struct record *record = &workspace->record;
 
 	*out = (struct replay){ head };
+	player.is_rebasing = *record->old_base || record->next ||
+			     (record->patches.count && next_patch(workspace)->commits.count);
 	while (!record->is_stopped && record->next < record->patches.count)
 		if ((next_patch(workspace)->commits.count ? play_part : play_patches)(&player, err))
 			return -1;

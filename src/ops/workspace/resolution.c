@@ -110,9 +110,12 @@ int resolution_take(struct resolution *out, struct workspace *workspace, const c
 					    name);
 	if (out->refusal)
 		return 0;
-	if (!committed && edits.count &&
-	    replay_commit_next(&out->head, workspace, head, &edits, err))
+	if (committed || drop) {
+		replay_advance(workspace, committed ? committed->id : "");
+		return 0;
+	}
+	if (replay_commit_next(&out->head, workspace, head, &edits, err))
 		return -1;
-	replay_advance(workspace, committed ? committed->id : edits.count ? out->head : "");
+	replay_advance(workspace, out->head);
 	return 0;
 }

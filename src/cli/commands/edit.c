@@ -1,0 +1,69 @@
+#include "ops/workspace/edit.h"
+
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/judgements.h"
+#include "cli/options.h"
+#include "cli/replays.h"
+#include "cli/selection.h"
+
+static const struct option into_option = {
+	.name = "into",
+	.value = "DIR",
+	.help = "make the repository here; it must be absent or empty",
+};
+
+static const struct option source_index_option = {
+	.name = "source-index",
+	.value = "N",
+	.help = "which source, from 0 (default: the first that has patches)",
+};
+
+static int run(struct call *call, struct error *err)
+{
+	struct judge_options options;
+	struct edit_report report;
+	struct plan plan;
+	struct edit_request request = { &plan, call_variant_choice(call), EDIT_ANY_SOURCE,
+					.old_base = call_value(call, &option_base) };
+
+	if (call_require(&request.folder, call, &into_option, err) ||
+	    call_number(&request.source, call, &source_index_option, 0, UINT16_MAX, err) ||
+	    call_judge_options(&options, call, err) || call_plan(&plan, call, err))
+		return -1;
+	request.fuzz = options.fuzz;
+	if (workspace_edit(&report, &call->context, &request, err))
+		return -1;
+	print_replay(call, &report.replay);
+	if (report.record.is_stopped)
+		print_stop(call, &report.record, request.folder);
+	else
+		print_line(call->out,
+			   "\nThe patches for %s are commits after the tag '" WORKSPACE_ROOT_TAG
+			   "'. Change them with git, then run:\n  feedpatch save %s",
+			   report.record.platform,
+			   text_for_shell(call->context.arena, request.folder));
+	if (call->json)
+		print_json(json_pack("{sososo}", "workspace", json_text(request.folder), "patches",
+				     replay_json(&report.replay, &report.record), "conflict",
+				     stop_json(&report.record)));
+	return report.record.is_stopped ? STATUS_NO : STATUS_DONE;
+}
+
+const struct command command_edit = {
+	.name = "edit",
+	.summary = "open the series as git commits",
+	.usage = "[RECIPE] --into DIR",
+	.description =
+		"Makes a git repository of the source, with a commit for each patch. Amend, add,\n"
+		"reorder or drop commits there, and 'feedpatch save' writes them back. At a patch\n"
+		"that does not apply it stops with conflict markers, and the status is 1.\n",
+	.examples = "feedpatch edit --into work\n"
+		    "feedpatch edit recipe --into work --platform win-64\n"
+		    "feedpatch edit --into work --base https://example.invalid/demo-1.0.tar.gz\n",
+	.options = (const struct option *const[]){ &into_option, &option_base, &source_index_option,
+						   &option_platform, &option_variant,
+						   &option_source, &option_fuzz, NULL },
+	.max_operands = 1,
+	.run = run,
+};

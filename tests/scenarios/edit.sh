@@ -1,0 +1,352 @@
+# shellcheck shell=bash
+# feedpatch edit and save: the series as commits, and back.
+
+# numbered FILE: thirty distinct lines.
+numbered() {
+	seq -f "$(basename "$1") line %g" 30 | write "$1"
+}
+
+# change REPOSITORY FILE SED-SCRIPT SUBJECT
+change() {
+	sed -i "$3" "$1/$2"
+	commit_all "$1" "$4" >/dev/null
+}
+
+# Version 1 in v1/, and three patches: a mail, a plain diff with a note, and a mail of two commits.
+make_recipe() {
+	numbered v1/a.c
+	numbered v1/b.c
+	write v1/.gitignore '*.c'
+	write v1/.gitattributes '*.bat text eol=lf'
+	write v1/run.bat $'one\r' $'two\r'
+	cp -R v1 up
+	rm up/.gitignore up/.gitattributes
+	commit_all up source >/dev/null
+	mkdir recipe
+	change up a.c 's/line 5$/five/' "Spell five"
+	git_in up format-patch -1 --stdout >recipe/0001-five.patch
+	change up b.c 's/line 15$/fifteen/' plain
+	{ printf 'Forwarded: no\n\n' && git_in up diff HEAD~; } >recipe/0002-fifteen.patch
+	change up a.c 's/line 18$/eighteen/' "Spell eighteen"
+	change up a.c 's/line 27$/twenty-seven/' "Spell twenty-seven"
+	git_in up format-patch -2 --stdout >recipe/0003-two.patch
+	write recipe/meta.yaml 'package: {name: demo, version: "1"}' 'source:' '  path: ../v1' '  patches:' \
+		'    # why five' '    - 0001-five.patch' '    - 0002-fifteen.patch  # [not ppc64le]' \
+		'    - 0003-two.patch'
+	cp -R recipe before
+}
+
+# Upstream's next version, which the recipe is moved to, as `bump` leaves it at a conflict.
+release() {
+	cp -R v1 v2
+	sed -i "$1" v2/*.c
+	sed -i s/v1/v2/ recipe/meta.yaml before/meta.yaml
+}
+
+actions() {
+	json '[.patches[] | .action] | join(" ")' "$1"
+}
+
+# The recipe gives the workspace's tree, under GNU patch with no fuzz too; and a second save is idle.
+recipe_matches_workspace() {
+	rm -rf out gnu
+	exits 0 prepare recipe --into out --strict
+	diff -r -x .git work out
+	exits 0 sources recipe --json
+	cp -R "recipe/$(jq -r '.sources[0].path' "$STDOUT")" gnu
+	jq -r '.sources[0].patches[]' "$STDOUT" | while read -r name; do
+		patch -s -d gnu -p1 -F0 --binary --no-backup-if-mismatch <"recipe/$name"
+	done
+	same_tree gnu out
+	exits 0 save work
+	says "not changed"
+	equal "$(git -C work status --porcelain)" ""
+}
+
+# resolve FILE LINE: replaces each conflict by the line.
+resolve() {
+	sed -i "/^<<<<<<< /,/^>>>>>>> /c $2" "$1"
+}
+
+test_each_patch_is_a_commit_and_an_idle_save_changes_nothing() {
+	make_recipe
+	exits 0 edit recipe --into work --json
+	actions "committed committed committed"
+	equal "$(git -C work log --reverse --format=%an:%s source.. | paste -sd,)" \
+		"Upstream:Spell five,feedpatch:0002-fifteen.patch,Upstream:Spell eighteen,Upstream:Spell twenty-seven"
+	git -C work show source:run.bat | cmp - v1/run.bat
+	git -C work fsck --strict
+	recipe_matches_workspace
+	same_tree before recipe
+}
+
+test_an_amended_commit_rewrites_only_its_patch_and_keeps_the_header() {
+	make_recipe
+	exits 0 edit recipe --into work
+	sed -i s/fifteen/XV/ work/b.c
+	git_in work commit -qa --fixup HEAD~2
+	GIT_SEQUENCE_EDITOR=true git_in work rebase -qi --autosquash source
+	exits 0 save work --dry-run
+	says "++b.c XV"
+	same_tree before recipe
+	exits 0 save work --json
+	actions "kept rewritten kept"
+	equal "$(diff -rq before recipe | wc -l)" 1
+	equal "$(head -n 1 recipe/0002-fifteen.patch)" "Forwarded: no"
+	recipe_matches_workspace
+}
+
+test_a_new_commit_becomes_the_next_patch_and_can_be_amended() {
+	make_recipe
+	exits 0 edit recipe --into work
+	write work/new.txt hello
+	commit_all work "Add a greeting" >/dev/null
+	exits 0 save work --json
+	actions "kept kept kept added"
+	equal "$(tail -n 1 recipe/meta.yaml)" "    - 0004-Add-a-greeting.patch"
+	recipe_matches_workspace
+	git_in work commit -q --amend -m "Greet" -m "As is polite."
+	exits 0 save work --json
+	actions "kept kept kept rewritten"
+	grep -qx "As is polite." recipe/0004-Add-a-greeting.patch
+}
+
+test_reordered_inserted_and_removed_commits_move_their_entries() {
+	make_recipe
+	exits 0 edit recipe --into work
+	change work b.c 's/line 1$/one/' "Spell one"
+	local ids
+	mapfile -t ids < <(git -C work rev-list --reverse source..)
+	git_in work reset -q --hard source
+	git_in work cherry-pick "${ids[1]}" "${ids[4]}" "${ids[0]}" >/dev/null
+	exits 0 save work --json
+	actions "moved added moved dropped"
+	equal "$(tail -n +5 recipe/meta.yaml)" "$(printf '    %s\n' '- 0002-fifteen.patch  # [not ppc64le]' \
+		'- 0004-Spell-one.patch' '# why five' '- 0001-five.patch')"
+	cmp before/0001-five.patch recipe/0001-five.patch
+	test ! -e recipe/0003-two.patch
+	recipe_matches_workspace
+}
+
+test_one_commit_of_a_mail_is_reworded_and_the_other_kept() {
+	make_recipe
+	exits 0 edit recipe --into work
+	git_in work commit -q --amend -m "Spell 27"
+	exits 0 save work --json
+	actions "kept kept rewritten"
+	equal "$(grep ^Subject recipe/0003-two.patch | paste -sd,)" \
+		"Subject: [PATCH 1/2] Spell eighteen,Subject: [PATCH] Spell 27"
+	recipe_matches_workspace
+	git_in work reset -q --hard HEAD~2
+	git_in work am -q "$PWD/recipe/0003-two.patch"
+}
+
+test_a_recipe_yaml_keeps_its_conditions() {
+	make_recipe
+	rm recipe/meta.yaml
+	local head=('package: {name: demo, version: "1"}' 'source:' '  path: ../v1' '  use_gitignore: false'
+		'  patches:' '    - if: win' '      then: 0002-fifteen.patch')
+	write recipe/recipe.yaml "${head[@]}" '    - 0001-five.patch' '    - 0003-two.patch'
+	exits 0 edit recipe --into work --platform linux-64
+	git_in work reset -q --hard HEAD~2
+	change work a.c 's/line 30$/thirty/' "Spell thirty"
+	exits 0 save work
+	holds recipe/recipe.yaml "${head[@]}" '    - 0001-five.patch' '    - 0004-Spell-thirty.patch'
+}
+
+test_fuzzy_and_merged_patches_are_left_alone() {
+	make_recipe
+	release 's/^a.c line 5$/a.c five/; s/^b.c line 12$/moved on/'
+	exits 0 edit recipe --into work --json
+	json '[.patches[].verdict]' '["merged","fuzzy","applies"]'
+	exits 0 save work
+	same_tree before recipe
+}
+
+conflicts_are_resolved_in_turn() {
+	make_recipe
+	release 's/^a.c line 5$/a.c V/; s/^a.c line 27$/a.c XXVII/'
+	exits 1 edit recipe --into work --json "$@"
+	json .conflict '{"patch":"0001-five.patch","files":["a.c"]}'
+	equal "$(git -C work status --porcelain)" "UU a.c"
+	sed -n '/^<<<<<<< source/,/^>>>>>>> 0001-five.patch/p' work/a.c >marked
+	grep -qx "a.c V" marked
+	grep -qx "a.c five" marked
+	exits 1 save work
+	says "a.c:5 still has a conflict marker"
+	cp work/a.c saved.c
+	sed -i '/^[<|>]\{7\} /d' work/a.c
+	exits 1 save work
+	cp saved.c work/a.c
+	resolve work/a.c "a.c five V"
+	exits 1 save work --dry-run
+	equal "$(git -C work status --porcelain)" "UU a.c"
+	exits 1 save work --json
+	json .conflict.patch 0003-two.patch
+	same_tree before recipe
+	resolve work/a.c "a.c twenty-seven XXVII"
+	git_in work commit -qam resolved
+	exits 0 save work --json
+	actions "rewritten kept rewritten"
+	equal "$(grep -h ^Subject recipe/000[13]*)" "$(grep -h ^Subject before/000[13]*)"
+	grep -qx "a.c eighteen" work/a.c
+	recipe_matches_workspace
+}
+
+test_conflicts_with_a_base() {
+	conflicts_are_resolved_in_turn --base v1
+}
+
+test_conflicts_without_a_base() {
+	conflicts_are_resolved_in_turn
+}
+
+test_later_patches_are_refreshed_and_pruned() {
+	make_recipe
+	sed -i 's/  # \[.*//' recipe/meta.yaml
+	release 's/^a.c line 5$/a.c V/; s/^b.c line 15$/b.c fifteen/; s/^a.c line 21$/moved on/'
+	exits 1 edit recipe --into work --base v1
+	resolve work/a.c "a.c five V"
+	exits 0 save work --json
+	actions "rewritten rewritten dropped"
+	recipe_matches_workspace
+}
+
+test_a_patch_is_dropped_at_a_conflict_only_when_asked() {
+	make_recipe
+	release 's/x/x/'
+	rm v2/b.c
+	exits 1 edit recipe --into work
+	grep -qx "b.c fifteen" work/b.c
+	exits 2 save work --drop
+	git -C work reset -q --hard
+	exits 1 save work
+	says --drop
+	exits 0 save work --drop --json
+	actions "kept kept dropped"
+	recipe_matches_workspace
+}
+
+test_a_conflict_with_no_markers_needs_git_add_or_rm() {
+	make_recipe
+	git_in up rm -q b.c
+	git_in up diff --cached >recipe/0004-remove.patch
+	echo '    - 0004-remove.patch' >>recipe/meta.yaml
+	release 's/^b.c line 30$/more/'
+	exits 1 edit recipe --into work --base v1
+	exits 1 save work
+	says "b.c is unmerged"
+	git -C work rm -q b.c
+	# Where 0002 is not selected, b.c is another file to remove.
+	exits 1 save work --json
+	json '[.saved, .failing_elsewhere[].platform]' '[true,"linux-ppc64le"]'
+	test ! -e work/b.c
+}
+
+test_uncommitted_and_untracked_work_is_never_lost() {
+	make_recipe
+	write up/new.txt theirs
+	commit_all up "Add a file" >/dev/null
+	git_in up format-patch -1 --stdout >recipe/0004-new.patch
+	echo '    - 0004-new.patch' >>recipe/meta.yaml
+	release 's/^a.c line 5$/a.c V/'
+	exits 1 edit recipe --into work
+	resolve work/a.c "a.c five V"
+	write work/new.txt mine
+	"$FEEDPATCH" save work && fail "it saved"
+	holds work/new.txt mine
+	grep -qx "a.c five V" work/a.c
+	rm work/new.txt
+	exits 0 save work
+	echo more >>work/a.c
+	exits 2 save work
+	says uncommitted a.c
+}
+
+test_a_save_that_breaks_another_platform_needs_force() {
+	make_recipe
+	sed -i 's/not ppc64le/win/' {recipe,before}/meta.yaml
+	exits 0 edit recipe --into work --platform linux-64
+	git_in work reset -q --hard HEAD~2
+	sed -i 's/line 15$/XV/' work/b.c
+	git_in work commit -qa --amend --no-edit
+	exits 1 save work --json
+	json .failing_elsewhere '[{"patch":"0002-fifteen.patch","platform":"win-64","new":true}]'
+	same_tree before recipe
+	exits 0 save work --force
+	grep -q XV recipe/0001-five.patch
+}
+
+test_what_cannot_be_saved_is_refused() {
+	make_recipe
+	exits 2 save up
+	says "not a workspace"
+	exits 2 edit recipe --into up
+	exits 2 edit recipe --into work --source-index 1
+	exits 0 edit recipe --into work
+	change work a.c '1i <<<<<<< HEAD' "Oops"
+	exits 2 save work
+	says "conflict marker at a.c:1"
+	git_in work reset -q --hard HEAD~
+	GIT_SEQUENCE_EDITOR='sed -i 1s/pick/edit/' git_in work rebase -qi source
+	exits 2 save work
+	says "middle of a rebase"
+	git_in work rebase --abort
+	same_tree before recipe
+	echo >>recipe/0001-five.patch
+	exits 2 save work
+	says "0001-five.patch of"
+	sed -i 's/"format": 1/"format": 2/' work/.git/feedpatch.json
+	exits 2 save work
+	says "format 2"
+}
+
+test_a_conflict_in_a_crlf_file_keeps_its_line_ends() {
+	make_recipe
+	release 's/^a.c line 5$/a.c V/; s/$/\r/'
+	exits 1 edit recipe --into work
+	equal "$(grep -cv $'\r$' work/a.c)" 0
+	resolve work/a.c 'a.c five V\r'
+	exits 0 save work
+	equal "$(grep -cv $'\r$' work/a.c)" 0
+	recipe_matches_workspace
+}
+
+test_renames_modes_and_links_survive_a_save() {
+	make_recipe
+	exits 0 edit recipe --into work
+	git -C work mv b.c renamed.c
+	chmod +x work/run.bat
+	ln -s a.c work/link
+	commit_all work "Move things" >/dev/null
+	exits 0 save work
+	recipe_matches_workspace
+	test -x out/run.bat
+}
+
+test_a_git_source_gets_a_history_of_its_own() {
+	make_recipe
+	git_in up tag v1 HEAD~4
+	sed -i "s|path: .*|git_url: $PWD/up\n  git_rev: v1|" recipe/meta.yaml
+	exits 0 edit recipe --into work
+	equal "$(git -C work rev-list --count HEAD)" 5
+	mv work moved
+	(cd moved && exits 0 save)
+	says "not changed"
+}
+
+test_bump_hands_its_conflict_to_edit_and_save() {
+	make_recipe
+	release 's/^a.c line 5$/a.c V/'
+	tar -cf demo-1.tar v1
+	tar -cf demo-2.tar v2
+	write recipe/meta.yaml '{% set version = "1" %}' 'package:' '  name: demo' '  version: {{ version }}' \
+		'source:' "  url: file://$PWD/demo-{{ version }}.tar" "  sha256: $(sha256 demo-1.tar)" \
+		'  patches:' '    - 0001-five.patch' '    - 0002-fifteen.patch' '    - 0003-two.patch'
+	exits 1 bump recipe --to 2
+	says "feedpatch edit"
+	exits 1 edit recipe --into work --base "file://$PWD/demo-1.tar"
+	resolve work/a.c "a.c five V"
+	exits 0 save work
+	exits 0 check recipe --strict
+}
