@@ -42,6 +42,7 @@ requirements:
     - libarchive
     - libcurl
     - libgit2 >=1.9
+    - libiconv
     - liblzma-devel
     - openssl
     - pcre2
