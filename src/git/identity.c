@@ -4,10 +4,9 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/path.h"
 #include "git/internal.h"
 #include "patch/mail.h"
-
-#define NO_FILE "/dev/null"
 
 struct settings {
 	struct arena *arena;
@@ -21,26 +20,54 @@ static const char *variable(const char *name)
 	return value && *value ? value : NULL;
 }
 
-/* libgit2 1.5 ignores the variables that say which files git reads. */
+/* The file that a variable names, or else the one that `find` does; NULL for none. */
+static const char *locate(struct arena *arena, const char *name, int (*find)(git_buf *))
+{
+	git_buf found = { 0 };
+
+	if (name && getenv(name))
+		return variable(name);
+	const char *path = find(&found) ? NULL : arena_strdup(arena, found.ptr);
+	git_buf_dispose(&found);
+	return path;
+}
+
+/*
+ * libgit2 1.5 ignores the variables that say which files git reads. The set is our own: added to
+ * the repository's, a file could become the one that libgit2 1.9 writes new settings to.
+ */
 static int open_files(git_config **out, struct repository *repository)
 {
-	const char *global = getenv("GIT_CONFIG_GLOBAL"), *system = getenv("GIT_CONFIG_SYSTEM");
+	struct arena *arena = repository->arena;
 	git_repository *handle = repository->handle;
 	int without_system = 0;
 
-	if (variable("GIT_CONFIG_NOSYSTEM") &&
-	    !git_config_parse_bool(&without_system, variable("GIT_CONFIG_NOSYSTEM")) &&
-	    without_system)
-		system = NO_FILE;
-	if (git_repository_config(out, handle))
+	if (variable("GIT_CONFIG_NOSYSTEM"))
+		git_config_parse_bool(&without_system, variable("GIT_CONFIG_NOSYSTEM"));
+	const struct {
+		const char *path;
+		git_config_level_t level;
+	} files[] = {
+		{ without_system ? NULL
+				 : locate(arena, "GIT_CONFIG_SYSTEM", git_config_find_system),
+		  GIT_CONFIG_LEVEL_SYSTEM },
+		{ getenv("GIT_CONFIG_GLOBAL") ? NULL : locate(arena, NULL, git_config_find_xdg),
+		  GIT_CONFIG_LEVEL_XDG },
+		{ locate(arena, "GIT_CONFIG_GLOBAL", git_config_find_global),
+		  GIT_CONFIG_LEVEL_GLOBAL },
+		{ path_join(arena, git_repository_commondir(handle), "config"),
+		  GIT_CONFIG_LEVEL_LOCAL },
+		{ path_join(arena, git_repository_path(handle), "config.worktree"),
+		  GIT_CONFIG_LEVEL_APP },
+	};
+
+	if (git_config_new(out))
 		return -1;
-	if (global &&
-	    (git_config_add_file_ondisk(*out, global, GIT_CONFIG_LEVEL_GLOBAL, handle, true) ||
-	     git_config_add_file_ondisk(*out, NO_FILE, GIT_CONFIG_LEVEL_XDG, handle, true)))
-		return -1;
-	return system ? git_config_add_file_ondisk(*out, system, GIT_CONFIG_LEVEL_SYSTEM, handle,
-						   true)
-		      : 0;
+	for (size_t i = 0; i < COUNT_OF(files); i++)
+		if (files[i].path &&
+		    git_config_add_file_ondisk(*out, files[i].path, files[i].level, handle, false))
+			return -1;
+	return 0;
 }
 
 static const char *setting(const struct settings *settings, const char *section, const char *name)

@@ -211,7 +211,9 @@ test_a_branch_of_the_remote_becomes_a_local_one() {
 	start
 	fix=$(change 's/^20$/twenty/' Fix)
 	git_in . clone -q -c user.name=Packager -c user.email=packager@example.invalid up clone
-	exits 0 pick "$fix" --onto release -C clone/src
+	write settings '# not for the tracking branch'
+	GIT_CONFIG_GLOBAL=$PWD/settings exits 0 pick "$fix" --onto release -C clone/src
+	holds settings '# not for the tracking branch'
 	equal "$(git_in clone rev-parse 'release~' 'release@{upstream}' | uniq)" "$START"
 }
 
