@@ -203,6 +203,48 @@ static int judge_source(const struct judged **out, struct surveyor *s, const str
 	return series_judge(&judged->judgements, s->context, &own->series, overlay, &options, err);
 }
 
+/* Whether a series at or after this source is judged on its files. */
+static bool is_needed(struct arena *arena, const struct plan *plan, size_t index)
+{
+	for (size_t i = index; i < plan->count; i++)
+		if (plan->items[i].series.count &&
+		    seen_from(arena, &plan->items[i].source, &plan->items[index].source))
+			return true;
+	return false;
+}
+
+/* One with no checksum is fetched anew at each use, so fetching it ahead would do so twice. */
+static int fetch_ahead(const struct context *context, const struct plans *plans, struct error *err)
+{
+	struct sources sources = { 0 };
+
+	ARRAY_EACH(const struct plan, plan, plans)
+		for (size_t i = 0; i < plan->count; i++)
+			if (plan->items[i].source.checksums.count &&
+			    is_needed(context->arena, plan, i))
+				ARRAY_PUSH(context->arena, &sources, plan->items[i].source);
+	return sources.count ? sources_fetch_all(context, &sources, plans->items[0].folder, err)
+			     : 0;
+}
+
+static struct strings wanted_paths(struct arena *arena, const struct plans *plans)
+{
+	struct map seen = { arena };
+	struct series all = { 0 };
+
+	ARRAY_EACH(const struct plan, plan, plans)
+		ARRAY_EACH(const struct plan_source, source, plan)
+			ARRAY_EACH(const struct series_entry, entry, &source->series) {
+				const char *key =
+					arena_printf(arena, "%d %s", entry->strip, entry->path);
+
+				if (!map_has(&seen, key))
+					ARRAY_PUSH(arena, &all, *entry);
+				map_put(&seen, key, NULL);
+			}
+	return series_wanted_paths(arena, &all);
+}
+
 static bool outweighs(const struct judgement *next, const struct judgement *reported)
 {
 	if (next->verdict == VERDICT_MERGED || reported->verdict == VERDICT_MERGED)
@@ -251,13 +293,10 @@ static int survey_plans(struct survey *out, const struct context *context,
 	struct surveyor s = {
 		context, arena, options, .trees = { arena }, .judged = { arena }, .rows = { arena }
 	};
-	struct series all = { 0 };
 
-	ARRAY_EACH(const struct plan, plan, plans)
-		ARRAY_EACH(const struct plan_source, source, plan)
-			ARRAY_EACH(const struct series_entry, entry, &source->series)
-				ARRAY_PUSH(arena, &all, *entry);
-	s.wanted = series_wanted_paths(arena, &all);
+	s.wanted = wanted_paths(arena, plans);
+	if (fetch_ahead(context, plans, err))
+		return -1;
 	ARRAY_EACH(const struct plan, plan, plans)
 		for (size_t i = 0; i < plan->count; i++) {
 			const struct judged *judged;

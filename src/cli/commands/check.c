@@ -1,66 +1,228 @@
+#include "base/terminal.h"
+#include "base/thread.h"
 #include "cli/commands.h"
+#include "cli/findings.h"
 #include "cli/judgements.h"
+#include "cli/observer.h"
 #include "cli/options.h"
 #include "cli/selection.h"
-#include "ops/survey.h"
+#include "cli/tally.h"
+#include "ops/channel.h"
+
+enum {
+	JOBS_LIMIT = 256
+};
+
+static const struct option to_option = {
+	.name = "to",
+	.value = "VERSION",
+	.help = "judge the patches on this version, as a bump would",
+};
+
+static const struct option prefix_option = {
+	.name = "prefix",
+	.value = "DIR",
+	.help = "try the header rules of feedpatch.yaml on this environment too",
+};
+
+static const struct option from_option = {
+	.name = "from",
+	.value = "FILE",
+	.help = "check the feedstocks in this list; - is standard input",
+};
+
+static const struct option jobs_option = {
+	.name = "jobs",
+	.letter = 'j',
+	.value = "N",
+	.help = "feedstocks to check at once (default: one for each core)",
+};
+
+static const struct option shard_option = {
+	.name = "shard",
+	.value = "I/N",
+	.help = "check only share I of N of the feedstocks, counting from 1",
+};
+
+static int check_one(struct call *call, struct check_request *request, bool markdown,
+		     struct error *err)
+{
+	struct arena *arena = call->context.arena;
+	struct check_report report;
+
+	request->recipe = call_needs_no_recipe(call) ? NULL : call_recipe_path(call);
+	if (!request->recipe && (request->version || request->prefix))
+		return call_usage_error(call, err, "--%s needs a recipe",
+					request->version ? to_option.name : prefix_option.name);
+	if (request->survey.at && !request->survey.upstream)
+		return call_usage_error(call, err, "--at needs --upstream");
+	if (check_run(&report, &call->context, request, err))
+		return -1;
+	if (call->json) {
+		print_check_warnings(&report);
+		print_json(findings_json(arena, request, &report));
+	} else {
+		(markdown ? print_findings_markdown : print_findings)(stdout, arena, request,
+								      &report);
+	}
+	return report.passes ? STATUS_DONE : STATUS_NO;
+}
+
+struct sweep {
+	const struct call *call;
+	const struct check_request *request; /* but for the recipe and its version */
+	size_t total;
+	struct tally tally;
+	struct ledger *ledger; /* for Markdown, which is printed at the end; else NULL */
+};
+
+static void *examine(void *data, const struct context *context, const struct member *member)
+{
+	const struct sweep *sweep = data;
+	struct check_request request = *sweep->request;
+	struct error err = { STATUS_ENVIRONMENT };
+	struct check_report report;
+
+	request.recipe = member->path;
+	request.version = member->version ? member->version : request.version;
+	return check_run(&report, context, &request, &err)
+		       ? check_failure_json(&request, &err)
+		       : findings_json(context->arena, &request, &report);
+}
+
+static bool deliver(void *data, void *line)
+{
+	struct sweep *sweep = data;
+	struct arena scratch = { 0 };
+	struct arena *arena = sweep->ledger ? sweep->ledger->results.arena : &scratch;
+	struct result result;
+	struct error err;
+
+	if (result_of_json(&result, arena, line, &err))
+		result = (struct result){ "", .error = arena_strdup(arena, err.message),
+					  err.status };
+	tally_add(&sweep->tally, &result);
+	if (terminal_columns(stdout))
+		observer_show_count(NULL, 0, 0);
+	if (sweep->ledger)
+		ledger_add(sweep->ledger, &result);
+	else if (sweep->call->json)
+		print_json(json_incref(line));
+	else
+		print_result(stdout, arena, &result);
+	json_decref(line);
+	arena_free(&scratch);
+	/* So that a killed run leaves whole lines, and a full disk ends this one. */
+	return fflush(stdout) == 0 && !ferror(stdout);
+}
+
+static void show_progress(void *data, size_t done)
+{
+	const struct sweep *sweep = data;
+
+	observer_show_count(done < sweep->total ? "feedstocks" : NULL, done, sweep->total);
+}
+
+static int read_channel(struct channel *out, const struct call *call, struct error *err)
+{
+	static const struct option *const for_one[] = { &option_source, &option_series,
+							&option_base, &option_upstream,
+							&option_at };
+	const char *shard = call_value(call, &shard_option), *list = call_value(call, &from_option);
+
+	*out = (struct channel){ call->context.arena, { 1, 1 } };
+	for (size_t i = 0; i < COUNT_OF(for_one); i++)
+		if (call_has(call, for_one[i]))
+			return call_usage_error(call, err,
+						"--%s is for one feedstock, not for many",
+						for_one[i]->name);
+	if (shard && !shard_parse(&out->shard, shard))
+		return error_input(err, "--shard cannot be '%s'; use I/N, with I from 1 to N",
+				   shard);
+	ARRAY_EACH(const char *, path, &call->operands)
+		channel_add(out, *path);
+	if (list && channel_add_list(out, list, err))
+		return -1;
+	if (!out->offered && list)
+		return error_input(err, "--from %s names no feedstock; put a path on each line",
+				   list);
+	if (!out->offered)
+		return call_usage_error(call, err, "--shard needs feedstocks, or --from");
+	return 0;
+}
+
+static int check_many(struct call *call, const struct check_request *request, size_t jobs,
+		      bool markdown, struct error *err)
+{
+	struct ledger ledger = { { call->context.arena } };
+	struct sweep sweep = { call, request, .ledger = markdown ? &ledger : NULL };
+	struct context context = call->context;
+	struct channel channel;
+
+	if (read_channel(&channel, call, err))
+		return -1;
+	sweep.total = channel.count;
+	/* The one bar counts feedstocks, not bytes. */
+	context.observer.progress = NULL;
+	show_progress(&sweep, 0);
+	channel_run(&channel, &context, jobs,
+		    &(struct channel_work){ examine, deliver, show_progress, &sweep });
+	observer_show_count(NULL, 0, 0);
+	if (markdown)
+		print_ledger(stdout, &ledger, false, true);
+	else
+		print_tally(call->out, context.arena, &sweep.tally);
+	return (int)sweep.tally.status;
+}
 
 static int run(struct call *call, struct error *err)
 {
-	struct survey_options options = { .overrides = call_overrides(call),
-					  .base = call_value(call, &option_base),
-					  .upstream = call_value(call, &option_upstream),
-					  .at = call_value(call, &option_at) };
-	struct table table = { call->context.arena, 3 };
+	struct check_request request = {
+		.version = call_value(call, &to_option),
+		.choice = call_variant_choice(call),
+		.survey = { .overrides = call_overrides(call),
+			    .base = call_value(call, &option_base),
+			    .upstream = call_value(call, &option_upstream),
+			    .at = call_value(call, &option_at) },
+		.prefix = call_value(call, &prefix_option),
+		.strict = call_has(call, &option_strict),
+	};
+	size_t jobs = cores_at_hand();
 	struct judge_options judging;
-	struct variant_choice choice = call_variant_choice(call);
-	struct feedstock feedstock = { 0 };
-	struct recipes variants;
-	struct survey survey;
-	json_t *patches;
-	bool fine = true;
+	bool markdown;
 
-	if (call_judge_options(&judging, call, err))
+	if (call_judge_options(&judging, call, err) || call_wants_markdown(&markdown, call, err) ||
+	    call_number(&jobs, call, &jobs_option, 1, JOBS_LIMIT, err))
 		return -1;
-	options.fuzz = judging.fuzz;
-	if (call_needs_no_recipe(call)
-		    ? survey_series(&survey, &call->context, &options, err)
-		    : feedstock_open(&feedstock, &call->context, call_recipe_path(call), err) ||
-			      feedstock_render_all(&variants, &call->context, &feedstock, &choice,
-						   err) ||
-			      survey_recipes(&survey, &call->context, &feedstock, &variants,
-					     &options, err))
-		return -1;
-	patches = json_array();
-	ARRAY_EACH(const struct survey_row, row, &survey) {
-		enum verdict verdict = row->judgement->verdict;
-
-		fine = fine && verdict <= (call_has(call, &option_strict) ? VERDICT_APPLIES
-									  : VERDICT_FUZZY);
-		table_add(&table, verdict_style(verdict), verdict_name(verdict));
-		table_add(&table, STYLE_PLAIN, row->judgement->entry->name);
-		table_add(&table, STYLE_DIM, row->judgement->evidence);
-		json_array_append_new(patches, judgement_json(row->judgement, row->source,
-							      &row->platforms, NULL));
-	}
-	print_table(call->out, &table);
-	if (call->json)
-		print_json(json_pack("{soso}", "recipe", json_text(feedstock.file), "patches",
-				     patches));
-	else
-		json_decref(patches);
-	return fine ? STATUS_DONE : STATUS_NO;
+	request.survey.fuzz = judging.fuzz;
+	if (call->operands.count > 1 || call_has(call, &from_option) ||
+	    call_has(call, &shard_option))
+		return check_many(call, &request, jobs, markdown, err);
+	return check_one(call, &request, markdown, err);
 }
 
 const struct command command_check = {
 	.name = "check",
 	.summary = "give a verdict for each patch",
-	.usage = "[RECIPE]\n--source SOURCE --series FILE",
-	.description = "Judges each patch without unpacking, and writes only to the cache.\n",
-	.examples = "feedpatch check --source demo-2.0.tar.gz --series patches/series\n",
-	.options = (const struct option *const[]){ &option_source, &option_series, &option_base,
-						   &option_upstream, &option_at, &option_fuzz,
-						   &option_platform, &option_variant,
-						   &option_strict, NULL },
-	.max_operands = 1,
+	.usage = "[RECIPE] [--to VERSION]\n"
+		 "--source SOURCE --series FILE\n"
+		 "[RECIPE...] [--from FILE] [-j N] [--shard I/N]",
+	.description =
+		"Judges each patch on every platform, without unpacking, and writes only to the\n"
+		"cache. The status is 0 if every patch applies or is fuzzy, and else 1.\n"
+		"\n"
+		"Several feedstocks get a line each, and the status is the highest of theirs. A\n"
+		"list has a path on each line, and after it perhaps a version to preview.\n",
+	.examples = "feedpatch check\n"
+		    "feedpatch check demo-feedstock --to 2.0 --format markdown\n"
+		    "feedpatch check --source demo-2.0.tar.gz --series patches/series\n"
+		    "feedpatch check --from feedstocks.txt -j 8 --json >results.jsonl\n",
+	.options =
+		(const struct option *const[]){ &to_option, &option_platform, &option_variant,
+						&option_source, &option_series, &option_base,
+						&option_upstream, &option_at, &option_fuzz,
+						&option_strict, &prefix_option, &option_format,
+						&from_option, &jobs_option, &shard_option, NULL },
+	.max_operands = ANY_NUMBER,
 	.run = run,
 };

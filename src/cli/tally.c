@@ -1,0 +1,269 @@
+#include "cli/tally.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "ops/check.h"
+
+const struct option option_format = {
+	.name = "format",
+	.value = "FORMAT",
+	.help = "table (the default), or markdown for a pull request or a job summary",
+	.choices = "table markdown",
+};
+
+int call_wants_markdown(bool *out, const struct call *call, struct error *err)
+{
+	*out = slice_is(slice_of(call_value(call, &option_format)), "markdown");
+	if (*out && call->json)
+		return call_usage_error(call, err, "give --json or --format markdown, not both");
+	return 0;
+}
+
+const char *describe_patches(struct arena *arena, const struct verdict_counts *counts)
+{
+	struct strings parts = { 0 };
+	size_t total = 0;
+
+	for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+		total += counts->of[verdict];
+		if (counts->of[verdict])
+			ARRAY_PUSH(arena, &parts,
+				   arena_printf(arena, "%zu %s", counts->of[verdict],
+						verdict_name(verdict)));
+	}
+	if (!total)
+		return "No patches";
+	return arena_printf(arena, "%zu patch%s: %s", total, total == 1 ? "" : "es",
+			    strings_join(arena, &parts, ", "));
+}
+
+static const char *text_at(struct arena *arena, const json_t *object, const char *key)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return text ? arena_strdup(arena, text) : NULL;
+}
+
+static int count_patch(struct result *result, const json_t *patch, struct error *err)
+{
+	struct slice name = slice_of(json_string_value(json_object_get(patch, "verdict")));
+
+	for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+		if (!slice_is(name, verdict_name(verdict)))
+			continue;
+		result->verdicts.of[verdict]++;
+		if (!check_accepts(verdict, false))
+			result->status = STATUS_NO;
+		return 0;
+	}
+	return error_input(err, "'%.*s' is not a verdict that this feedpatch knows",
+			   SLICE_ARGS(name));
+}
+
+static int read_failure(struct result *result, struct arena *arena, const json_t *failure,
+			struct error *err)
+{
+	json_int_t status = json_integer_value(json_object_get(failure, "status"));
+
+	result->error = text_at(arena, failure, "message");
+	if (!result->error || status < STATUS_INPUT || status > STATUS_CHECKSUM)
+		return error_input(err, "its \"error\" has no status or no message");
+	if (!result->recipe)
+		return error_input(err, "a whole run failed: %s", result->error);
+	result->status = (enum status)status;
+	return 0;
+}
+
+int result_of_json(struct result *out, struct arena *arena, const json_t *object, struct error *err)
+{
+	const json_t *patches = json_object_get(object, "patches");
+	const json_t *failure = json_object_get(object, "error");
+
+	*out = (struct result){ text_at(arena, object, "recipe"), text_at(arena, object, "to") };
+	/* A quilt series has no recipe. */
+	if (!out->recipe)
+		out->recipe = text_at(arena, object, "file");
+	if (json_is_object(failure))
+		return read_failure(out, arena, failure, err);
+	if (!out->recipe || !json_is_array(patches))
+		return error_input(err, "it has no \"recipe\" or no \"patches\"");
+	/* The verdicts alone do not tell of --strict, or of header rules. */
+	if (json_integer_value(json_object_get(object, "status")))
+		out->status = STATUS_NO;
+	out->warnings = json_array_size(json_object_get(object, "warnings"));
+	for (size_t i = 0; i < json_array_size(patches); i++)
+		if (count_patch(out, json_array_get(patches, i), err))
+			return -1;
+	return 0;
+}
+
+int result_of_line(struct result *out, struct arena *arena, struct slice line, struct error *err)
+{
+	json_error_t why;
+	json_t *object = json_loadb(line.ptr ? line.ptr : "", line.len, 0, &why);
+
+	if (!object)
+		return error_input(err, "it is not JSON (%s)", why.text);
+	int rc = result_of_json(out, arena, object, err);
+
+	json_decref(object);
+	return rc;
+}
+
+static const char *result_word(const struct result *result)
+{
+	if (result->error)
+		return "error";
+	return result->status ? "stale" : "ok";
+}
+
+static enum style result_style(const struct result *result)
+{
+	if (result->error)
+		return STYLE_BAD;
+	return result->status ? STYLE_WARNING : STYLE_GOOD;
+}
+
+static const char *result_name(struct arena *arena, const struct result *result)
+{
+	return result->to ? arena_printf(arena, "%s to %s", result->recipe, result->to)
+			  : result->recipe;
+}
+
+static const char *with_warnings(struct arena *arena, const struct verdict_counts *verdicts,
+				 size_t warnings)
+{
+	const char *patches = describe_patches(arena, verdicts);
+
+	return warnings ? arena_printf(arena, "%s; %zu warning%s", patches, warnings,
+				       text_plural(warnings))
+			: patches;
+}
+
+static const char *result_detail(struct arena *arena, const struct result *result)
+{
+	return result->error ? result->error
+			     : with_warnings(arena, &result->verdicts, result->warnings);
+}
+
+void print_result(FILE *stream, struct arena *arena, const struct result *result)
+{
+	flockfile(stream);
+	print_text(stream, result_style(result), "%-7s", result_word(result));
+	print_line(stream, "%s  %s", result_name(arena, result), result_detail(arena, result));
+	funlockfile(stream);
+}
+
+void tally_add(struct tally *tally, const struct result *result)
+{
+	tally->passed += result->status == STATUS_DONE;
+	tally->stale += result->status == STATUS_NO;
+	tally->broken += result->status > STATUS_NO;
+	tally->warnings += result->warnings;
+	tally->status = MAX(tally->status, result->status);
+	for (size_t i = 0; i < VERDICT_COUNT; i++)
+		tally->verdicts.of[i] += result->verdicts.of[i];
+}
+
+void print_tally(FILE *stream, struct arena *arena, const struct tally *tally)
+{
+	size_t total = tally->passed + tally->stale + tally->broken;
+
+	print_line(stream, "%zu feedstock%s: %zu ok, %zu stale, %zu error%s. %s.", total,
+		   text_plural(total), tally->passed, tally->stale, tally->broken,
+		   text_plural(tally->broken),
+		   with_warnings(arena, &tally->verdicts, tally->warnings));
+}
+
+void ledger_add(struct ledger *ledger, const struct result *result)
+{
+	struct arena *arena = ledger->results.arena;
+	const char *key =
+		arena_printf(arena, "%s\n%s", result->recipe, result->to ? result->to : "");
+	struct map_entry *entry = map_insert(&ledger->results, slice_of(key));
+
+	if (entry->value)
+		ledger->replaced++;
+	else
+		entry->value = ARENA_NEW(arena, struct result);
+	*(struct result *)entry->value = *result;
+}
+
+struct tally ledger_tally(const struct ledger *ledger)
+{
+	struct tally tally = { 0 };
+
+	ARRAY_EACH(const struct map_entry, entry, &ledger->results)
+		tally_add(&tally, entry->value);
+	return tally;
+}
+
+/* Sorted, so that a report does not depend on how the work was shared out. */
+static struct strings listed_keys(const struct ledger *ledger, bool all)
+{
+	struct strings keys = { 0 };
+
+	ARRAY_EACH(const struct map_entry, entry, &ledger->results)
+		if (all || ((const struct result *)entry->value)->status)
+			ARRAY_PUSH(ledger->results.arena, &keys, entry->key.ptr);
+	strings_sort(&keys);
+	return keys;
+}
+
+void print_ledger(FILE *stream, const struct ledger *ledger, bool all, bool markdown)
+{
+	struct arena *arena = ledger->results.arena;
+	struct strings keys = listed_keys(ledger, all);
+	struct tally tally = ledger_tally(ledger);
+	struct table table = { arena, 3 };
+
+	table_add(&table, STYLE_BOLD, "result");
+	table_add(&table, STYLE_BOLD, "feedstock");
+	table_add(&table, STYLE_BOLD, "detail");
+	ARRAY_EACH(const char *, key, &keys) {
+		const struct result *result = map_get(&ledger->results, *key);
+
+		table_add(&table, result_style(result), result_word(result));
+		table_add(&table, STYLE_PLAIN, result_name(arena, result));
+		table_add(&table, STYLE_PLAIN, result_detail(arena, result));
+	}
+	if (keys.count) {
+		(markdown ? print_markdown_table : print_table)(stream, &table);
+		print_line(stream, "%s", "");
+	}
+	print_tally(stream, arena, &tally);
+}
+
+static json_t *verdict_counts_json(const struct verdict_counts *counts)
+{
+	json_t *object = json_object();
+
+	for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+		json_object_set_new(object, verdict_name(verdict),
+				    json_integer((json_int_t)counts->of[verdict]));
+	return object;
+}
+
+json_t *ledger_json(const struct ledger *ledger, bool all)
+{
+	struct strings keys = listed_keys(ledger, all);
+	struct tally tally = ledger_tally(ledger);
+	json_t *results = json_array();
+
+	ARRAY_EACH(const char *, key, &keys) {
+		const struct result *result = map_get(&ledger->results, *key);
+
+		json_array_append_new(
+			results,
+			json_pack("{sososssisoso}", "recipe", json_text(result->recipe), "to",
+				  json_text(result->to), "result", result_word(result), "status",
+				  result->status, "message", json_text(result->error), "verdicts",
+				  verdict_counts_json(&result->verdicts)));
+	}
+	return json_pack("{sIsIsIsIsIsIsoso}", "feedstocks", (json_int_t)ledger->results.count,
+			 "ok", (json_int_t)tally.passed, "stale", (json_int_t)tally.stale, "errors",
+			 (json_int_t)tally.broken, "warnings", (json_int_t)tally.warnings,
+			 "replaced", (json_int_t)ledger->replaced, "verdicts",
+			 verdict_counts_json(&tally.verdicts), "results", results);
+}
