@@ -6,6 +6,7 @@
 #include "cli/judgements.h"
 #include "cli/rewrites.h"
 #include "cli/tally.h"
+#include "git/repository.h"
 
 static struct strings platforms_with(struct arena *arena, const struct survey_row *row,
 				     enum verdict verdict)
