@@ -135,9 +135,12 @@ static struct advice advise(struct arena *arena, const struct check_request *req
 			  has_warning(report, "builder");
 	const struct plan_overrides *overrides = &request->survey.overrides;
 
-	if (!report->present && !by_hand && !to_refresh && !of[VERDICT_MERGED])
-		return (struct advice){ report->passes ? "Nothing to do."
-						       : "Update or drop the rules named above." };
+	if (!report->present && !by_hand && !to_refresh && !of[VERDICT_MERGED]) {
+		if (!report->passes)
+			return (struct advice){ "Update or drop the rules named above." };
+		return (struct advice){ report->warnings.count ? "See the warnings."
+							       : "Nothing to do." };
+	}
 	/* `prune` and `bump` would be judging something else. */
 	if (overrides->series || (overrides->source && !report->present))
 		return (struct advice){
@@ -149,7 +152,7 @@ static struct advice advise(struct arena *arena, const struct check_request *req
 		return (struct advice){ "Some need a person. To do the rest and be shown how, run:",
 					bump };
 	if (report->present)
-		return (struct advice){ "The bump needs no person. To make it, run:", bump };
+		return (struct advice){ "To make the bump, run:", bump };
 	if (to_refresh)
 		return (struct advice){ "To bring the patches up to date, run:", bump };
 	return (struct advice){ "To drop what is merged, run:",

@@ -6,6 +6,7 @@
 #include "ops/preview.h"
 #include "ops/rewrite.h"
 #include "ops/strays.h"
+#include "recipe/entries.h"
 #include "recipe/platform.h"
 #include "tree/transaction.h"
 
@@ -72,26 +73,15 @@ static void warn_of_row(const struct checker *c, const struct survey_row *row)
 		     judgement->waits_for);
 }
 
-static void add_patch_names(struct strings *names, struct arena *arena,
-			    const struct recipes *variants)
+/* A computed name may be listed for a variant that was not judged. */
+static bool may_be_listed(struct arena *arena, const struct feedstock *feedstock, const char *name)
 {
-	ARRAY_EACH(const struct recipe, recipe, variants)
-		ARRAY_EACH(const struct source, source, &recipe->sources)
-			ARRAY_EACH(const struct patch_entry, entry, &source->patches)
-				ARRAY_PUSH(arena, names, entry->name);
-}
+	struct patch_entries written = entries_written(arena, feedstock->text, feedstock->format);
 
-/* A name may be computed, and listed only for a variant that was not judged. */
-static void add_other_variants(struct strings *names, const struct checker *c,
-			       const struct feedstock *feedstock)
-{
-	struct recipes variants;
-	struct error ignored;
-
-	if (!feedstock_render_all(&variants, c->context, feedstock, NULL, &ignored))
-		add_patch_names(names, c->arena, &variants);
-	if (!feedstock_render_platforms(&variants, c->context, feedstock, &ignored))
-		add_patch_names(names, c->arena, &variants);
+	ARRAY_EACH(const struct patch_entry, entry, &written)
+		if (entry_may_name(arena, entry, name))
+			return true;
+	return false;
 }
 
 /* `feedstock` is NULL for a quilt series. */
@@ -104,13 +94,11 @@ static void warn_of_strays(const struct checker *c, const struct feedstock *feed
 		ARRAY_PUSH(c->arena, &listed, row->judgement->entry->name);
 	struct strings strays = strays_find(c->arena, folder, &listed);
 
-	if (strays.count && feedstock) {
-		add_other_variants(&listed, c, feedstock);
-		strays = strays_find(c->arena, folder, &listed);
-	}
 	ARRAY_EACH(const char *, stray, &strays)
-		warn(c, "unlisted", *stray,
-		     " is neither listed nor mentioned, so it is never applied; list or delete it");
+		if (!feedstock || !may_be_listed(c->arena, feedstock, *stray))
+			warn(c, "unlisted", *stray,
+			     " is neither listed nor mentioned, so it is never applied; list or "
+			     "delete it");
 }
 
 /* A prefix is for one platform: the chosen one, or else this machine's if the recipe builds here.

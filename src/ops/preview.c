@@ -1,41 +1,51 @@
 #include "ops/preview.h"
 
 #include "ops/recipe_edit.h"
+#include "ops/upkeep/retarget.h"
 
-static bool is_present(const struct source *source, const struct recipes *present)
+/* --source is the new release, and may be a folder; so nothing is fetched to be measured. */
+static int set_version_alone(struct feedstock *out, const struct context *context,
+			     const struct feedstock *feedstock, const char *version,
+			     struct error *err)
+{
+	struct recipe_edit *edit;
+
+	if (recipe_edit_begin(&edit, context, feedstock, err) ||
+	    recipe_edit_set_version(edit, version, err))
+		return -1;
+	return recipe_edit_finish(out, edit, err);
+}
+
+static void forget_old_checksums(struct source *source, const struct recipes *present)
 {
 	ARRAY_EACH(const struct recipe, recipe, present)
 		ARRAY_EACH(const struct source, old, &recipe->sources)
 			if (source_fetches_same(old, source))
-				return true;
-	return false;
+				return;
+	source->checksums = source->content_checksums = (struct checksums){ 0 };
+	source->expected_commit = NULL;
 }
 
 int preview_variants(struct recipes *out, const struct context *context,
 		     const struct feedstock *feedstock, const struct recipes *present,
 		     const struct check_request *request, struct error *err)
 {
-	bool moved = request->survey.overrides.source != NULL;
-	struct recipe_edit *edit;
-	struct feedstock edited;
+	bool is_given = request->survey.overrides.source != NULL;
+	struct retarget_request target = { request->version };
+	struct feedstock before = *feedstock, after;
+	struct strings for_bump = { 0 }; /* about checksums that no judged variant uses */
 
-	if (recipe_edit_begin(&edit, context, feedstock, err) ||
-	    recipe_edit_set_version(edit, request->version, err) ||
-	    recipe_edit_finish(&edited, edit, err) ||
-	    feedstock_render_all(out, context, &edited, &request->choice, err))
+	before.also = request->choice;
+	if ((is_given ? set_version_alone(&after, context, &before, request->version, err)
+		      : retarget(&after, &for_bump, context, &before, &target, err)) ||
+	    feedstock_render_all(out, context, &after, &request->choice, err))
 		return -1;
-	ARRAY_EACH(struct recipe, recipe, out)
-		ARRAY_EACH(struct source, source, &recipe->sources) {
-			if (is_present(source, present))
-				continue;
-			moved = true;
-			source->checksums = source->content_checksums = (struct checksums){ 0 };
-			source->expected_commit = NULL;
-		}
-	if (!moved || !out->count)
-		return error_input(err,
-				   "no source of %s follows its version; give release %s with "
-				   "--source",
+	if (!out->count)
+		return error_input(err, "%s skips every variant at version %s; see its build.skip",
 				   feedstock->file, request->version);
+	if (is_given)
+		ARRAY_EACH(struct recipe, recipe, out)
+			ARRAY_EACH(struct source, source, &recipe->sources)
+				forget_old_checksums(source, present);
 	return 0;
 }

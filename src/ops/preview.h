@@ -4,10 +4,7 @@
 
 #include "ops/check.h"
 
-/*
- * The chosen variants at the request's version: at least one. A source that is not among the
- * `present` ones has no checksum, since the recipe's are those of the old release.
- */
+/* The chosen variants at the request's version: at least one. `present` are those at its own. */
 int preview_variants(struct recipes *out, const struct context *context,
 		     const struct feedstock *feedstock, const struct recipes *present,
 		     const struct check_request *request, struct error *err);

@@ -5,6 +5,7 @@
 #include "base/fs.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "recipe/entries.h"
 
 /* A larger file is no script or recipe. */
 #define MENTIONING_FILE_LIMIT (1 * MIB)
@@ -46,24 +47,9 @@ static void look_in(struct search *s, const char *folder)
 	}
 }
 
-static bool is_name_byte(char c)
-{
-	return is_word_byte(c) || c == '-' || c == '+' || c == '.';
-}
-
-/* `fix.patch` is not named by `other-fix.patch`. */
-static bool names(struct slice text, struct slice name)
-{
-	for (size_t from = 0, at;
-	     (at = slice_find(slice_skip(text, from), name)) != SLICE_NOT_FOUND; from += at + 1)
-		if (!(from + at) || !is_name_byte(text.ptr[from + at - 1]))
-			return true;
-	return false;
-}
-
 static bool is_path_byte(char c)
 {
-	return is_name_byte(c) || c == '/' || c == '\\' || c == '*';
+	return is_word_byte(c) || (c && strchr("-+./\\*", c));
 }
 
 /*
@@ -106,7 +92,7 @@ static void drop_mentioned(struct search *s, const char *file)
 		text = (struct slice){ 0 };
 	add_wildcards(&patterns, &scratch, text);
 	ARRAY_EACH(const char *, path, &s->candidates) {
-		bool mentioned = names(text, slice_of(path_name(*path)));
+		bool mentioned = text_mentions_file(text, *path);
 
 		for (size_t i = 0; i < patterns.count && !mentioned; i++)
 			mentioned = path_matches(*path, patterns.items[i]);

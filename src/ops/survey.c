@@ -13,6 +13,10 @@ struct plans {
 	ARRAY(struct plan);
 };
 
+struct rows {
+	ARRAY(struct survey_row *);
+};
+
 /* A source as its series leaves it. */
 struct judged {
 	struct judgements judgements;
@@ -24,7 +28,8 @@ struct surveyor {
 	struct arena *arena;
 	const struct survey_options *options;
 	struct strings wanted; /* by any variant's series */
-	struct map trees, judged, rows;
+	struct map trees, judged, row_keys;
+	struct rows rows;
 	struct repository *upstream;
 };
 
@@ -255,18 +260,36 @@ static bool outweighs(const struct judgement *next, const struct judgement *repo
 		!reported->builder_problem);
 }
 
-static void record_use(struct surveyor *s, const struct plan *plan, struct survey_use use)
+/*
+ * A source is known by its first line, which a selector may choose; so the entry's own place finds
+ * the row too.
+ */
+static struct survey_row *row_for(struct surveyor *s, const struct source *source,
+				  struct survey_use use)
 {
-	const char *key =
-		arena_printf(s->arena, "%zu %s", plan->items[use.source].source.place.start,
-			     use.judgement->entry->name);
-	struct survey_row *row = map_get(&s->rows, key);
+	const struct series_entry *entry = use.judgement->entry;
+	const char *by_source =
+		arena_printf(s->arena, "source %zu %s", source->place.start, entry->name);
+	const char *by_entry = arena_printf(s->arena, "entry %zu %s\n%s", entry->place.start,
+					    entry->name, source->folder);
+	struct survey_row *row = map_get(&s->row_keys, by_entry);
 
+	if (!row)
+		row = map_get(&s->row_keys, by_source);
 	if (!row) {
 		row = ARENA_NEW(s->arena, struct survey_row);
-		*row = (struct survey_row){ use.source, use.judgement };
-		map_put(&s->rows, key, row);
+		*row = (struct survey_row){ use.source, use.judgement, .rank = s->rows.count };
+		ARRAY_PUSH(s->arena, &s->rows, row);
 	}
+	map_put(&s->row_keys, by_source, row);
+	map_put(&s->row_keys, by_entry, row);
+	return row;
+}
+
+static void record_use(struct surveyor *s, const struct plan *plan, struct survey_use use)
+{
+	struct survey_row *row = row_for(s, &plan->items[use.source].source, use);
+
 	if (outweighs(use.judgement, row->judgement))
 		row->judgement = use.judgement;
 	if (use.recipe)
@@ -290,9 +313,12 @@ static int survey_plans(struct survey *out, const struct context *context,
 			struct error *err)
 {
 	struct arena *arena = context->arena;
-	struct surveyor s = {
-		context, arena, options, .trees = { arena }, .judged = { arena }, .rows = { arena }
-	};
+	struct surveyor s = { context,
+			      arena,
+			      options,
+			      .trees = { arena },
+			      .judged = { arena },
+			      .row_keys = { arena } };
 
 	s.wanted = wanted_paths(arena, plans);
 	if (fetch_ahead(context, plans, err))
@@ -310,10 +336,9 @@ static int survey_plans(struct survey *out, const struct context *context,
 					   (struct survey_use){ plan->recipe, i, judgement });
 		}
 	*out = (struct survey){ 0 };
-	ARRAY_EACH(const struct map_entry, entry, &s.rows) {
-		struct survey_row *row = entry->value;
+	for (size_t i = 0; i < s.rows.count; i++) {
+		struct survey_row *row = s.rows.items[i];
 
-		row->rank = out->count;
 		strings_sort(&row->platforms);
 		ARRAY_PUSH(arena, out, *row);
 	}

@@ -117,7 +117,7 @@ test_threads_share_a_git_source() {
 	make_releases
 	commit_all demo-1.0 Start
 	for number in {1..6}; do
-		recipe "channel/f$number/meta.yaml" "git_url: $PWD/demo-1.0; git_rev: main; patches: [../../keep.patch]"
+		recipe "channel/f$number/meta.yaml" "git_url: $PWD/demo-1.0; git_rev: main; patches:; - ../../keep.patch"
 	done
 	exits 0 check channel/* -j 6
 }

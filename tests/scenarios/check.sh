@@ -72,7 +72,7 @@ test_selectors_name_the_platforms() {
 	exits 0 check demo --platform linux-64 --json
 	verdicts applies
 	warnings ''
-	write win.yaml 'target_platform: [win-64]'
+	write win.yaml target_platform: '- win-64'
 	exits 1 check demo -m win.yaml --json
 	json .platforms '["win-64"]'
 }
@@ -107,8 +107,8 @@ test_the_worst_variant_is_reported() {
 
 test_a_patch_in_two_sources_has_two_rows() {
 	make_releases
-	recipe meta.yaml "$(pinned demo-1.0.tar.gz); folder: old; patches: [taken.patch]" \
-		"$(pinned demo-2.0.tar.gz); folder: new; patches: [taken.patch]"
+	recipe meta.yaml "$(pinned demo-1.0.tar.gz); folder: old; patches:; - taken.patch" \
+		"$(pinned demo-2.0.tar.gz); folder: new; patches:; - taken.patch"
 	exits 1 check --json
 	json '[.patches[] | [.source, .verdict]]' '[[0,"applies"],[1,"merged"]]'
 }
@@ -120,12 +120,12 @@ test_patches_see_an_earlier_source_as_its_series_left_it() {
 	patch -s -d demo-1.0 -p1 <keep.patch
 	change later.patch src/keep.c '10s/checked_/twice_checked_/'
 	sed -i 's|\([ab]\)/src|\1/vendor/src|' later.patch
-	recipe meta.yaml "$(pinned demo-1.0.tar.gz); folder: vendor; patches: [keep.patch]" \
-		"$(pinned extra.tar.gz); patches: [later.patch]"
+	recipe meta.yaml "$(pinned demo-1.0.tar.gz); folder: vendor; patches:; - keep.patch" \
+		"$(pinned extra.tar.gz); patches:; - later.patch"
 	exits 0 check --json
 	verdicts applies applies
-	recipe meta.yaml "$(pinned demo-1.0.tar.gz); folder: vendor; patches: [keep.patch]" \
-		"$(pinned extra.tar.gz); folder: apart; patches: [later.patch]"
+	recipe meta.yaml "$(pinned demo-1.0.tar.gz); folder: vendor; patches:; - keep.patch" \
+		"$(pinned extra.tar.gz); folder: apart; patches:; - later.patch"
 	exits 1 check --json
 	verdicts applies gone
 }
@@ -137,8 +137,8 @@ test_sources_are_fetched_together_and_once() {
 		serve "$SERVER/$version.tar.gz" demo-$version.tar.gz
 		reply "$SERVER/$version.tar.gz" delay=1
 	done
-	recipe meta.yaml "$(pinned demo-1.0.tar.gz "$SERVER/1.0.tar.gz"); folder: a; patches: [keep.patch]" \
-		"$(pinned demo-2.0.tar.gz "$SERVER/2.0.tar.gz"); folder: b; patches: [keep.patch]" \
+	recipe meta.yaml "$(pinned demo-1.0.tar.gz "$SERVER/1.0.tar.gz"); folder: a; patches:; - keep.patch" \
+		"$(pinned demo-2.0.tar.gz "$SERVER/2.0.tar.gz"); folder: b; patches:; - keep.patch" \
 		"$(pinned keep.patch "$SERVER/unpatched.tar.gz"); folder: c"
 	exits 0 check
 	equal "$(requests "$SERVER" .at_once | xargs)" '1 2'
@@ -152,7 +152,7 @@ test_to_previews_a_bump_and_writes_nothing() {
 	RELEASES=$SERVER feedstock demo 1.0 keep.patch taken.patch
 	before=$(snapshot)
 	exits 1 check demo --to 2.0
-	says 'demo 1.0 to 2.0' 'needs no person' 'feedpatch bump demo --to 2.0'
+	says 'demo 1.0 to 2.0' 'feedpatch bump demo --to 2.0'
 	equal "$(requests "$SERVER" .path | sort | xargs)" '/demo-1.0.tar.gz /demo-2.0.tar.gz'
 	exits 1 check demo --to 2.0 --offline --json
 	verdicts applies merged
@@ -181,7 +181,7 @@ test_to_takes_the_present_source_as_the_base() {
 
 test_to_refuses_a_source_that_does_not_follow() {
 	make_releases
-	recipe meta.yaml "$(pinned demo-1.0.tar.gz); patches: [taken.patch]"
+	recipe meta.yaml "$(pinned demo-1.0.tar.gz); patches:; - taken.patch"
 	exits 2 check --to 2.0
 	says 'no source'
 }
@@ -199,7 +199,7 @@ make_upstream() {
 
 test_to_moves_a_git_tag() {
 	make_upstream
-	recipe meta.yaml "git_url: $PWD/upstream; git_rev: v1.0; patches: [taken.patch]"
+	recipe meta.yaml "git_url: $PWD/upstream; git_rev: v1.0; patches:; - taken.patch"
 	exits 0 check
 	exits 1 check --to 2.0 --json
 	verdicts merged
@@ -306,7 +306,7 @@ test_colour_only_on_a_terminal() {
 test_a_half_changed_folder_is_refused() {
 	make_releases
 	feedstock demo 1.0 keep.patch
-	write demo/recipe/.feedpatch-transaction/journal x
+	write demo/recipe/.feedpatch-transaction/plan x
 	exits 2 check demo
 	says 'run that command again'
 }
