@@ -59,7 +59,8 @@ test_lists_have_versions_spaces_and_comments() {
 test_bad_lists_and_options() {
 	make_channel 1
 	exits 2 check --from missing
-	exits 2 check --from /dev/null
+	write empty "# none yet"
+	exits 2 check --from empty
 	says 'names no feedstock'
 	exits 2 check --from demo-1.0.tar.gz
 	says 'demo-1.0.tar.gz:1 is not a line of text'

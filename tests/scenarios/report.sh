@@ -58,7 +58,7 @@ test_bad_lines_are_named() {
 }
 
 test_nothing_is_not_success() {
-	exits 2 report
+	: | exits 2 report
 	says 'nothing to report'
 	exits 2 report missing.jsonl
 	says missing.jsonl
