@@ -22,12 +22,12 @@ function prose(text,    words, count, i, line) {
 	count = split(text, words, " ")
 	for (i = 1; i <= count; i++) {
 		if (line != "" && (length(line words[i]) > 72 || line ~ /[.?!]$/)) {
-			print escaped(line)
+			print line
 			line = ""
 		}
-		line = line (line == "" ? "" : " ") (words[i] ~ /^-/ ? literal(words[i]) : words[i])
+		line = line (line == "" ? "" : " ") (words[i] ~ /^-/ ? literal(words[i]) : escaped(words[i]))
 	}
-	print escaped(line)
+	print line
 }
 
 function read_help(lines, arguments,    command, count, line) {
