@@ -6,6 +6,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "recipe/entries.h"
 #include "recipe/limits.h"
 #include "recipe/platform.h"
 #include "recipe/render.h"
@@ -281,7 +282,8 @@ static int render_platform(struct recipes *out, struct arena *arena,
 
 static bool is_named(const struct platform *platform, struct slice text)
 {
-	return slice_contains(text, platform->sign) || slice_contains(text, platform->name);
+	return text_has_word(text, slice_of(platform->sign)) ||
+	       text_has_word(text, slice_of(platform->name));
 }
 
 /* Whether two renderings list the very same entries: a name may be written more than once. */

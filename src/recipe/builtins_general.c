@@ -116,9 +116,7 @@ static bool is_undefined(struct value value)
 
 static struct value default_filter(const struct invocation *call)
 {
-	/* rattler-build's own `default` replaces whatever is false, too. */
-	bool when_false = value_is_true(invocation_argument(call, 1)) ||
-			  call->ev->dialect == DIALECT_MINIJINJA;
+	bool when_false = value_is_true(invocation_argument(call, 1));
 
 	if (!is_undefined(call->subject) && (!when_false || value_is_true(call->subject)))
 		return call->subject;

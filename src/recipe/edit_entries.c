@@ -249,6 +249,7 @@ static size_t find_or_make_key(struct editor *editor, size_t line)
 	const struct outline *outline = &editor->outline;
 	const struct outline_line *lines = outline->items;
 	size_t end = outline_map_end(outline, line), column = lines[line].column, found = NO_LINE;
+	size_t above = lines[line].has_dash ? NO_LINE : outline_parent(outline, line);
 
 	/* `- url: a  # [win]` and `- url: b  # [unix]` start one source between them. */
 	for (size_t last = line;
@@ -256,7 +257,7 @@ static size_t find_or_make_key(struct editor *editor, size_t line)
 	     lines[end].has_dash && lines[end].column == column;
 	     end = outline_map_end(outline, last))
 		last = end;
-	for (; line < end; line++)
+	for (line = MIN(above, line); line < end; line++)
 		if (lines[line].column == column && slice_is(lines[line].key, "patches"))
 			found = line;
 	if (found != NO_LINE)

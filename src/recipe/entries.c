@@ -103,9 +103,8 @@ bool entry_may_name(struct arena *arena, const struct patch_entry *written, cons
 	return slice_ends(rest, slice_string(arena, part));
 }
 
-bool text_mentions_file(struct slice text, const char *name)
+bool text_has_word(struct slice text, struct slice word)
 {
-	struct slice word = slice_of(path_name(name));
 
 	for (size_t from = 0, at;
 	     word.len && (at = slice_find(slice_skip(text, from), word)) != SLICE_NOT_FOUND;) {
@@ -118,6 +117,11 @@ bool text_mentions_file(struct slice text, const char *name)
 		from = end;
 	}
 	return false;
+}
+
+bool text_mentions_file(struct slice text, const char *name)
+{
+	return text_has_word(text, slice_of(path_name(name)));
 }
 
 bool recipe_mentions_file(struct arena *arena, struct slice text, enum recipe_format format,

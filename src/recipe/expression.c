@@ -11,6 +11,9 @@ static struct slice upcoming(struct reader *reader)
 	struct slice all = slice_take(buffer_slice(&reader->trace->text), reader->end);
 	struct slice rest = slice_trim_start(slice_skip(all, reader->at));
 
+	/* To Jinja a no-break space, as pasted from a web page, is a space. */
+	while (reader->ev->dialect == DIALECT_JINJA && slice_eat(&rest, "\xc2\xa0"))
+		rest = slice_trim_start(rest);
 	reader->at = all.len - rest.len;
 	return reader->failed ? SLICE("") : rest;
 }

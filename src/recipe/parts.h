@@ -28,11 +28,8 @@ static inline void parts_add_output(struct parts *parts, struct arena *arena, st
 		ARRAY_PUSH(arena, &parts->numbers, number);
 }
 
-/*
- * Reads one item of `sources`, in which nothing is unknown, into `arena`. `*fetches` is false for
- * one that names nothing to fetch, as happens when selectors take its every `url`.
- */
-int source_of_node(struct source *out, bool *fetches, struct arena *arena, struct evaluator *ev,
+/* Reads one item of `sources`, in which nothing is unknown, into `arena`. */
+int source_of_node(struct source *out, struct arena *arena, struct evaluator *ev,
 		   const struct node *node, struct error *err);
 
 #endif

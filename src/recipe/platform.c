@@ -18,7 +18,7 @@ const struct platform platforms[] = {
 	{ "linux-riscv64", "riscv64" },
 	{ "linux-armv6l", "armv6l" },
 	{ "linux-armv7l", "armv7l" },
-	{ "linux-ppc64", "linux-ppc64" },
+	{ "linux-ppc64", "ppc64" },
 	{ "linux-loongarch64", "loongarch64" },
 	{ "freebsd-64", "freebsd" },
 	{ "emscripten-wasm32", "emscripten" },

@@ -81,6 +81,9 @@ struct source {
 	struct literals rev_origins, commit_origins; /* of `rev` and `expected_commit` */
 	bool no_submodules;
 
+	/* It names nothing to fetch, and only makes a folder or patches what earlier sources left.
+	 */
+	bool is_empty; /* if so, it is a path source that excludes every file */
 	const char *path;
 	bool use_gitignore;
 	struct strings include, exclude; /* `filter` */

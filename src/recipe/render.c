@@ -115,18 +115,18 @@ static int export_sources(struct sources *out, struct arena *arena, struct attem
 		evaluator_refuse(&attempt->ev, "sources", SOURCE_LIMIT);
 	ARRAY_EACH(struct node *, node, &attempt->parts.sources) {
 		struct source source;
-		bool fetches;
 
-		if (source_of_node(&source, &fetches, arena, &attempt->ev, *node, err))
+		if (source_of_node(&source, arena, &attempt->ev, *node, err))
 			return -1;
-		if (!fetches && (source.patches.count || source.format == RECIPE_V1)) {
+		if (source.is_empty &&
+		    (source.format == RECIPE_V1 || (source.patches.count && !out->count))) {
 			attempt->is_unbuildable = true;
 			return document_error(&attempt->document, (*node)->start, err,
 					      "this source has no url, git or path for %s; add one",
 					      attempt->ev.variant->platform);
 		}
-		if (fetches &&
-		    (keep_repeats || source.format != RECIPE_V1 || !is_listed(out, &source)))
+		if (source.format == RECIPE_V1 ? keep_repeats || !is_listed(out, &source)
+					       : (*node)->count > 0)
 			ARRAY_PUSH(arena, out, source);
 	}
 	return 0;
@@ -198,13 +198,15 @@ static int try_variant(const char **open_key, struct search *search, const struc
 	/* With two branches printed, what is wrong with the text may be right for either. */
 	if (rc && !attempt.ev.over_limit)
 		attempt.open_key = attempt.ev.first_open_key;
+	attempt.is_unbuildable =
+		rc && !attempt.ev.over_limit && variant->format == RECIPE_META_YAML;
 	if (!rc && !left_out)
 		rc = export_recipe(&recipe, search->arena, &attempt, search->request->keep_repeats,
 				   err);
 	if (rc && !attempt.open_key && !attempt.ev.over_limit && attempt.parts.skip_doubt)
 		attempt.open_key = attempt.parts.skip_doubt->open_key;
-	left_out |=
-		rc && attempt.is_unbuildable && search->request->is_tentative && !attempt.open_key;
+	left_out |= rc && attempt.is_unbuildable && search->request->is_tentative &&
+		    !attempt.open_key && !attempt.ev.assumed_false;
 	*open_key = left_out ? NULL : attempt.open_key;
 	if (rc && *open_key && search->first_doubt && !search->attempts)
 		*search->first_doubt = *err;

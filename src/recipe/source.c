@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "recipe/parts.h"
+#include "recipe/selector.h"
 #include "recipe/variant.h"
 
 struct source_reader {
@@ -194,7 +195,12 @@ static const char *normal_url(struct arena *arena, const char *url)
 		buffer_add_byte(&out, (char)(user != SLICE_NOT_FOUND && i > scheme && i < user
 						     ? rest.ptr[i]
 						     : to_lower(rest.ptr[i])));
+	struct slice origin = buffer_slice(&out);
+
 	rest = slice_skip(rest, root);
+	if (slice_starts(origin, "http"))
+		slice_eat_end(&origin, slice_starts(origin, "https") ? ":443" : ":80");
+	root = out.len = origin.len;
 	if (!slice_starts(rest, "/"))
 		buffer_add_byte(&out, '/');
 	while (rest.len) {
@@ -255,12 +261,29 @@ static void read_v1_keys(struct source *source, struct source_reader *reader)
 	source->include = texts_of(reader, filter, "filter");
 }
 
-int source_of_node(struct source *out, bool *fetches, struct arena *arena, struct evaluator *ev,
+/* From its first key with no selector, so that variants agree on it as far as they can. */
+static struct place source_place(const struct source_reader *reader)
+{
+	const struct document *document = reader->ev->document;
+	const struct node *map = reader->map;
+
+	for (size_t i = 0; reader->ev->dialect == DIALECT_JINJA && i < map->count; i += 2) {
+		struct place place = document_place(document, map->items[i]->start, map->end);
+		struct slice line, kept, selector;
+		struct slice rest = slice_skip(document->text, document->items[place.line - 1]);
+
+		if (slice_next_line(&line, &rest) && !selector_split(&kept, &selector, line))
+			return place;
+	}
+	return place_of(reader, map);
+}
+
+int source_of_node(struct source *out, struct arena *arena, struct evaluator *ev,
 		   const struct node *node, struct error *err)
 {
 	struct source_reader reader = { arena, ev, node, err };
 
-	*out = (struct source){ .format = ev->variant->format, .place = place_of(&reader, node) };
+	*out = (struct source){ .format = ev->variant->format, .place = source_place(&reader) };
 	if (node->kind != NODE_MAP && !node_is_null(node))
 		return document_error(ev->document, node->start, err,
 				      "a source must be a map with a key such as 'url'");
@@ -275,6 +298,10 @@ int source_of_node(struct source *out, bool *fetches, struct arena *arena, struc
 		read_meta_keys(out, &reader);
 	out->folder = out->folder ? out->folder : "";
 	out->kind = out->urls.count ? SOURCE_URL : out->git ? SOURCE_GIT : SOURCE_PATH;
-	*fetches = out->urls.count || out->git || out->path;
+	out->is_empty = !out->urls.count && !out->git && !out->path;
+	if (out->is_empty) {
+		out->path = ".";
+		ARRAY_PUSH(arena, &out->exclude, "**");
+	}
 	return reader.failed ? -1 : evaluator_check(ev, err);
 }

@@ -30,14 +30,15 @@ static struct trace trace_of_scalar(struct evaluator *ev, const struct node *sca
 	return trace;
 }
 
-static struct value scalar_value(struct evaluator *ev, const struct node *scalar)
+/* With `typed`, as in `context`, text that looks like an integer or a bool becomes one. */
+static struct value scalar_value(struct evaluator *ev, const struct node *scalar, bool typed)
 {
 	struct value value = value_string(scalar->text);
 	struct statements template;
 	struct error err;
 
 	if (!slice_contains(scalar->text, "${{") && !slice_contains(scalar->text, "{%")) {
-		value = scalar->is_plain ? names_typed(scalar->text) : value;
+		value = typed && scalar->is_plain ? names_typed(scalar->text) : value;
 		value.origins = scalar->origins;
 		return value;
 	}
@@ -51,7 +52,10 @@ static struct value scalar_value(struct evaluator *ev, const struct node *scalar
 	struct trace out = template_render(ev, &text, &template);
 	const struct unknown *unknown = trace_unknown(&out, 0, out.text.len);
 
-	value = unknown ? value_of_unknown(unknown) : names_typed(buffer_slice(&out.text));
+	if (unknown)
+		return value_of_unknown(unknown);
+	value = typed ? names_typed(buffer_slice(&out.text))
+		      : value_string(buffer_slice(&out.text));
 	value.origins = trace_origins(&out, 0, out.text.len);
 	return value;
 }
@@ -90,7 +94,7 @@ static struct value evaluate_condition(struct evaluator *ev, const struct node *
 	if (condition->kind != NODE_SCALAR)
 		return value_unknown(ev, "a condition must be an expression; correct it");
 	if (slice_contains(condition->text, "${{")) {
-		struct value value = scalar_value(ev, condition);
+		struct value value = scalar_value(ev, condition, true);
 
 		if (value.kind != VALUE_STRING)
 			return value;
@@ -158,7 +162,7 @@ struct node *v1_expand(struct evaluator *ev, struct node *node)
 		return node;
 	if (node->kind == NODE_SCALAR)
 		return slice_contains(node->text, "{")
-			       ? node_of_value(ev, node, scalar_value(ev, node), false)
+			       ? node_of_value(ev, node, scalar_value(ev, node, false), false)
 			       : node;
 	if (node->kind == NODE_LIST || node_get(ev->arena, node, "if"))
 		return expand_list(ev, node);
@@ -175,7 +179,7 @@ static struct value context_value(struct evaluator *ev, struct node *node)
 	if (node->unknown)
 		return value_of_unknown(node->unknown);
 	if (node->kind == NODE_SCALAR)
-		return scalar_value(ev, node);
+		return scalar_value(ev, node, true);
 	if (node->kind == NODE_MAP)
 		return value_unknown(ev, "a context variable cannot be a map; give it one value");
 	struct value list = value_collection(ev, VALUE_LIST);

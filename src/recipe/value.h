@@ -65,6 +65,7 @@ struct evaluator {
 	size_t steps, depth;
 	const struct unknown *over_limit; /* once set, the rendering fails */
 	const char *first_open_key;	  /* that was read */
+	bool assumed_false; /* a selector read a name that only another variant file may have */
 };
 
 struct value value_bool(bool truth);

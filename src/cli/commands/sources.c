@@ -28,7 +28,7 @@ static json_t *source_json(struct arena *arena, const struct source *source)
 	}
 	json_object_set_new(object, "git", json_text(source->git));
 	json_object_set_new(object, "rev", json_text(source->rev));
-	json_object_set_new(object, "path", json_text(source->path));
+	json_object_set_new(object, "path", json_text(source->is_empty ? NULL : source->path));
 	json_object_set_new(object, "folder", json_text(source->folder));
 	json_object_set_new(object, "file_name", json_text(source->file_name));
 	ARRAY_EACH(const struct patch_entry, entry, &source->patches)
@@ -67,7 +67,7 @@ static void print_source(FILE *stream, struct arena *arena, const struct source 
 		add_row(&table, i ? "mirror" : "url", source->urls.items[i]);
 	add_row(&table, "git", source->git);
 	add_row(&table, "rev", source->rev);
-	add_row(&table, "path", source->path);
+	add_row(&table, "path", source->is_empty ? NULL : source->path);
 	ARRAY_EACH(const struct checksum, checksum, &source->checksums)
 		add_row(&table, hash_name(checksum->kind), checksum->hex);
 	add_row(&table, "file name", source->file_name);

@@ -1,0 +1,163 @@
+# shellcheck shell=bash
+# `bump`: the recipe's fields, each kind of patch, finding the release, and the commit.
+# shellcheck source=../support/releases.sh
+. "$PROJECT/tests/support/releases.sh"
+# shellcheck source=../support/server.sh
+. "$PROJECT/tests/support/server.sh"
+
+FIX='5s/0;/five();/' OURS='30s/0;/ours();/'
+
+test_each_patch_gets_what_it_needs() {
+	local upstream="$FIX;12s/0;/half();/;28s/0;/near();/"
+	release 1.0
+	release 2.0 "$upstream"
+	change 0001-fix.patch "$FIX"
+	change 0002-half.patch '12s/0;/half();/;20s/0;/rest();/'
+	change 0003-near.patch "$OURS"
+	change 0005-far.patch '38s/0;/far();/'
+	cp recipe/0005-far.patch far
+	recipe 1.0 3 0001-fix.patch 0002-half.patch 0003-near.patch '0005-far.patch  # [unix]'
+	exits 0 bump --to 2.0 --renumber --json
+	json '[.patches[].action] | .[2] |= (. != "kept")' '["dropped","trimmed",true,"kept"]'
+	recipe_is 2.0 0 0001-half.patch 0002-near.patch '0003-far.patch  # [unix]'
+	cmp far recipe/0003-far.patch
+	for file in recipe/*.patch; do
+		patch -s -N -F0 -p1 -d trees/demo-2.0 <"$file"
+	done
+	lines "$upstream;20s/0;/rest();/;$OURS;38s/0;/far();/" | diff - trees/demo-2.0/values.c
+	changes_nothing 0 bump --to 2.0 --renumber
+}
+
+test_a_conflict_is_left_alone_and_the_rest_is_done() {
+	release 1.0
+	release 2.0 "$FIX;30s/.*/rewritten();/"
+	change fix.patch "$FIX"
+	change ours.patch "$OURS"
+	cp recipe/ours.patch ours
+	recipe 1.0 3 fix.patch ours.patch
+	exits 1 bump recipe --to 2.0
+	says "feedpatch edit recipe --into edit-2.0 --base file://$PWD/demo-1.0.tar.gz"
+	recipe_is 2.0 0 ours.patch
+	cmp ours recipe/ours.patch
+}
+
+test_a_patch_is_not_rewritten_for_one_variant_at_anothers_cost() {
+	release 1.0
+	release 2.0 '28s/0;/near();/'
+	change windows.patch '32s/0;/windows();/'
+	change ours.patch "$OURS"
+	cp recipe/ours.patch ours
+	recipe 1.0 0 'windows.patch  # [win]' ours.patch
+	exits 1 bump --to 2.0
+	says 'no one text of it is right for every variant'
+	cmp ours recipe/ours.patch
+}
+
+test_each_platform_gets_its_own_checksum() {
+	text() {
+		printf '%s\n' 'context:' "  version: '$1'" 'package:' "  version: \${{ version }}" 'source:' \
+			'  - if: win' '    then:' "      url: file://$PWD/demo-\${{ version }}w.tar.gz" \
+			"      md5: $(md5sum <"demo-$1w.tar.gz" | cut -c -32)" '    else:' \
+			"      url: file://$PWD/demo-\${{ version }}.tar.gz" "      sha256: $(sha256 "demo-$1.tar.gz")"
+	}
+	for version in 1.0 1.0w 2.0 2.0w; do release "$version"; done
+	text 1.0 | write recipe/recipe.yaml
+	write .ci_support/linux_64_.yaml 'target_platform: [linux-64]'
+	exits 0 bump --to 2.0
+	text 2.0 | diff -u - recipe/recipe.yaml
+}
+
+test_a_url_that_ignores_the_version_is_refused() {
+	release 1.0
+	recipe 1.0 0
+	sed -i 's/demo-{{ version }}/demo-1.0/' recipe/meta.yaml
+	changes_nothing 2 bump --to 2.0
+	says 'no source changes with the version'
+}
+
+test_a_changed_checksum_is_taken_only_when_asked() {
+	release 1.0
+	recipe 1.0 3
+	release 1.0 "$FIX"
+	changes_nothing 4 bump --to 1.0
+	says --accept-checksum
+	exits 0 bump --to 1.0 --accept-checksum
+	recipe_is 1.0 3
+}
+
+tag_releases() {
+	for tag; do
+		write upstream/version "$tag"
+		commit_all upstream "Release $tag" >"commit-$tag"
+		git_in upstream tag "$tag"
+	done
+}
+
+test_a_git_source_moves_to_the_newest_tag() {
+	tag_releases v1.9 v1.10 v2.0rc1
+	write recipe/meta.yaml 'package:' '  version: 1.9' 'source:' '  git_url: ../upstream' '  git_tag: v1.9'
+	exits 0 bump
+	holds recipe/meta.yaml 'package:' '  version: 1.10' 'source:' '  git_url: ../upstream' '  git_tag: v1.10'
+	write recipe/meta.yaml 'package:' '  version: 1.9' 'source:' '  git_url: ../upstream' "  git_rev: $(<commit-v1.9)"
+	exits 0 bump
+	grep -q "git_rev: $(<commit-v1.10)" recipe/meta.yaml
+}
+
+test_the_newest_release_comes_from_the_forges_tags() {
+	start_server
+	tag_releases v1.0 v2.0 v3.0b1
+	RELEASES=$SERVER/owner/demo/archive
+	for version in 1.0 2.0; do
+		release "$version"
+		serve "$RELEASES/demo-$version.tar.gz" "demo-$version.tar.gz"
+	done
+	{ printf '001e# service=git-upload-pack\n0000' && git upload-pack --advertise-refs upstream; } >refs
+	reply "$SERVER/owner/demo/info/refs?service=git-upload-pack" "file=$PWD/refs" always \
+		'header=Content-Type: application/x-git-upload-pack-advertisement'
+	recipe 1.0 3
+	exits 0 bump
+	recipe_is 2.0 0
+}
+
+test_the_newest_release_comes_from_pypi() {
+	start_server
+	RELEASES=$SERVER/packages/source/d/demo
+	for version in 1.9 1.10; do
+		release "$version"
+		serve "$RELEASES/demo-$version.tar.gz" "demo-$version.tar.gz"
+	done
+	serve "$SERVER/pypi/demo/json" <<<'{"releases": {"1.9": [{}], "1.10": [{}], "1.11": [{"yanked": true}],
+		"1.12": [], "2.0rc1": [{}]}}'
+	recipe 1.9 3
+	changes_nothing 3 bump --offline
+	exits 0 bump
+	recipe_is 1.10 0
+}
+
+test_the_commit_holds_the_bump_alone() {
+	release 1.0
+	release 2.0 "$FIX"
+	change fix.patch "$FIX"
+	recipe 1.0 3 fix.patch
+	commit_all recipe 'Add the recipe' >/dev/null
+	changes_nothing 2 bump --to 2.0 --commit
+	git config --global user.name Maintainer
+	git config --global user.email maintainer@example.invalid
+	echo '# a thought' >>recipe/meta.yaml
+	changes_nothing 2 bump --to 2.0 --commit
+	says 'not committed'
+	git_in recipe checkout -q meta.yaml
+	write recipe/notes 'staged, and not ours'
+	git_in recipe add notes
+	exits 0 bump --to 2.0 --commit
+	equal "$(git_in recipe status --short)" 'A  notes'
+	equal "$(git_in recipe log -1 --format='%an: %s')" 'Maintainer: Update demo to 2.0'
+	git_in recipe log -1 --format=%b | grep -qF 'fix.patch: dropped (merged)'
+}
+
+test_the_example_drops_its_backport_at_the_next_release() {
+	"$PROJECT/recipes/backport-story/replay" "$FEEDPATCH" story >"$STDOUT" 2>"$STDERR" || fail "$(cat "$STDOUT" "$STDERR")"
+	says 'dropped  merged' 'the sums agree'
+	equal "$(ls story/recipe/patches)" 0001-Use-64-threads-in-a-block.patch
+	grep -q 'version = "1.1"' story/recipe/meta.yaml
+}
