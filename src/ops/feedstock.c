@@ -276,7 +276,7 @@ static int render_platform(struct recipes *out, struct arena *arena,
 		return -1;
 	struct render_request request = request_for(feedstock, variant);
 
-	request.is_tentative = is_tentative;
+	variant->is_tentative = is_tentative;
 	return recipe_render_each(out, arena, &request, err);
 }
 

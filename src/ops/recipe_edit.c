@@ -348,8 +348,8 @@ static int prove(struct recipe_edit *edit, const struct feedstock *edited, struc
 			return error_wrap(err,
 					  "the edit would break the recipe, so make it by hand");
 		}
-		if (!now.count && !edit->version)
-			problem = "skip the build";
+		if (!now.count && old->sources.count && !edit->version)
+			problem = "be skipped, or not be valid";
 		for (size_t j = 0; j < now.count && !problem; j++)
 			problem = compare(edit, old, &now.items[j]);
 		if (problem)

@@ -158,14 +158,14 @@ static int render(struct meta *meta, struct error *err)
 {
 	struct evaluator *ev = meta->ev;
 	struct trace file = trace_of_document(ev->arena, ev->document);
-	struct trace selected = selectors_apply(ev, &file);
+	struct trace selected = selectors_apply(ev, &file, false);
 	struct statements template;
 
 	if (template_parse(&template, ev, &selected, err))
 		return -1;
 	struct trace rendered = template_render(ev, &selected, &template);
 
-	meta->text = selectors_apply(ev, &rendered);
+	meta->text = selectors_apply(ev, &rendered, false);
 	find_sections(meta);
 	return evaluator_check(ev, err);
 }

@@ -9,8 +9,6 @@ struct render_request {
 	struct slice text;
 	const struct variant *variant; /* which must outlive the result */
 	bool keep_repeats;	       /* of a source, which rattler-build fetches once */
-	/* The platform is only a guess: leave it out where the recipe could not be built for it. */
-	bool is_tentative;
 };
 
 /*

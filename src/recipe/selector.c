@@ -45,8 +45,16 @@ static struct value evaluate(struct evaluator *ev, const struct trace *text, str
 	return value;
 }
 
+static bool is_flow_list(struct slice line)
+{
+	struct slice before = slice_trim(slice_take(line, slice_find_byte(line, '[')));
+
+	return slice_ends(line, "]") && !slice_contains(line, "#") &&
+	       (slice_ends(before, ":") || slice_is(before, "-"));
+}
+
 static void select_line(struct trace *out, struct evaluator *ev, const struct trace *text,
-			struct slice whole)
+			struct slice whole, bool keep_lists)
 {
 	size_t start = (size_t)(whole.ptr - text->text.ptr);
 	struct slice line = slice_trim_end(whole), kept = line, selector;
@@ -62,6 +70,8 @@ static void select_line(struct trace *out, struct evaluator *ev, const struct tr
 			trace_copy(out, text, start, start + indent, doubt);
 			trace_copy(out, text, start + indent + 1, start + line.len, doubt);
 		}
+	} else if (keep_lists && is_flow_list(line)) {
+		kept = line;
 	} else if (selector_split(&kept, &selector, line)) {
 		struct value truth = evaluate(ev, text, selector);
 
@@ -77,14 +87,14 @@ static void select_line(struct trace *out, struct evaluator *ev, const struct tr
 		trace_copy(out, text, start + whole.len - 1, start + whole.len, NULL);
 }
 
-struct trace selectors_apply(struct evaluator *ev, const struct trace *text)
+struct trace selectors_apply(struct evaluator *ev, const struct trace *text, bool keep_lists)
 {
 	struct trace out = { { ev->arena } };
 	struct slice line, rest = buffer_slice(&text->text);
 
 	buffer_reserve(&out.text, rest.len);
 	while (slice_next_line(&line, &rest) && evaluator_spend(ev, 1))
-		select_line(&out, ev, text, line);
+		select_line(&out, ev, text, line, keep_lists);
 	return out;
 }
 

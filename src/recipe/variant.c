@@ -117,7 +117,7 @@ static int add_document(struct variant *variant, struct arena *arena, struct eva
 	struct node *root;
 
 	if (has_selectors)
-		text = selectors_apply(ev, &text);
+		text = selectors_apply(ev, &text, true);
 	if (yaml_parse(&root, ev, &text, 0, text.text.len, err))
 		return -1;
 	if (!has_selectors)

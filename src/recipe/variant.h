@@ -36,6 +36,8 @@ struct variant {
 	struct settings settings;
 	struct zips zips;
 	const char *(*environment)(const char *name); /* as getenv; may be NULL */
+	/* Nothing asked for this platform: leave it out if the recipe could not be built for it. */
+	bool is_tentative;
 };
 
 /* With the builder's own defaults. */
