@@ -9,7 +9,8 @@ numbered() {
 # change REPOSITORY FILE SED-SCRIPT SUBJECT
 change() {
 	sed -i "$3" "$1/$2"
-	commit_all "$1" "$4" >/dev/null
+	CHANGES=$((${CHANGES-0} + 1))
+	GIT_AUTHOR_DATE="$((1700000000 + CHANGES)) +0000" commit_all "$1" "$4" >/dev/null
 }
 
 # Version 1 in v1/, and three patches: a mail, a plain diff with a note, and a mail of two commits.
@@ -349,4 +350,14 @@ test_bump_hands_its_conflict_to_edit_and_save() {
 	resolve work/a.c "a.c five V"
 	exits 0 save work
 	exits 0 check recipe --strict
+}
+
+test_a_new_commit_does_not_take_the_place_of_a_stranger() {
+	make_recipe
+	exits 0 edit recipe --into work
+	git_in work reset -q --hard HEAD~
+	write work/other.txt hello
+	GIT_AUTHOR_DATE=$(git -C up log -1 --format=%aI) commit_all work "Unrelated" >/dev/null
+	exits 0 save work --json
+	actions "kept kept rewritten added"
 }

@@ -54,8 +54,27 @@ static const char *authorship_and_subject_of(struct arena *arena, const struct c
 typedef const char *mark_reader(struct arena *arena, const struct commit *commit);
 
 /* The surest first. */
-static mark_reader *const marks[] = { id_of, lineage_key, authorship_and_subject_of, subject_of,
-				      authorship_of };
+static const struct mark {
+	mark_reader *read;
+	bool needs_shared_file; /* since a new commit could have it by chance */
+} marks[] = {
+	{ id_of, false },     { lineage_key, false },  { authorship_and_subject_of, false },
+	{ subject_of, true }, { authorship_of, true },
+};
+
+static int share_a_file(bool *out, struct repository *repository, const struct commit *a,
+			const struct commit *b, struct error *err)
+{
+	struct strings first, second;
+
+	if (commit_changed_paths(&first, repository, a->id, NULL, err) ||
+	    commit_changed_paths(&second, repository, b->id, NULL, err))
+		return -1;
+	*out = false;
+	for (size_t i = 0; !*out && i < first.count; i++)
+		*out = strings_contain(&second, first.items[i]);
+	return 0;
+}
 
 /* Those that are still without a partner, by their mark. A mark that two share maps to NULL. */
 static struct map index_by_mark(struct arena *arena, const struct lineage *commits,
@@ -72,22 +91,28 @@ static struct map index_by_mark(struct arena *arena, const struct lineage *commi
 	return index;
 }
 
-static void pair_by_mark(struct arena *arena, struct lineage *present, struct lineage *recorded,
-			 mark_reader *mark)
+static int pair_by_mark(const struct workspace *workspace, struct lineage *present,
+			struct lineage *recorded, const struct mark *mark, struct error *err)
 {
-	struct map now = index_by_mark(arena, present, mark);
-	struct map before = index_by_mark(arena, recorded, mark);
+	struct map now = index_by_mark(workspace->context->arena, present, mark->read);
+	struct map before = index_by_mark(workspace->context->arena, recorded, mark->read);
 
 	ARRAY_EACH(const struct map_entry, entry, &now) {
 		const struct map_entry *match = map_find(&before, entry->key);
 		struct descendant *child = entry->value, *parent = match ? match->value : NULL;
+		bool are_kin = child && parent;
 
-		if (!child || !parent)
+		if (are_kin && mark->needs_shared_file &&
+		    share_a_file(&are_kin, workspace->repository, child->commit, parent->commit,
+				 err))
+			return -1;
+		if (!are_kin)
 			continue;
 		parent->recorded = parent->commit;
 		*child = (struct descendant){ child->commit, parent->commit, parent->patch,
 					      parent->part };
 	}
+	return 0;
 }
 
 static int read_recorded(struct lineage *out, const struct workspace *workspace, struct error *err)
@@ -146,6 +171,7 @@ int lineage_trace(struct lineage *out, const struct workspace *workspace, const 
 	if (read_recorded(&recorded, workspace, err) || read_present(out, workspace, head, err))
 		return -1;
 	for (size_t i = 0; i < COUNT_OF(marks); i++)
-		pair_by_mark(workspace->context->arena, out, &recorded, marks[i]);
+		if (pair_by_mark(workspace, out, &recorded, &marks[i], err))
+			return -1;
 	return 0;
 }
