@@ -200,6 +200,34 @@ int work_tree_prepare(struct work_tree *checkout, const char *from, const char *
 	return check_index(checkout, err) ? -1 : check_status(checkout, err);
 }
 
+/*
+ * Git tells times apart only by the second, so it reads a file that is as new as the index. Once
+ * the index is written again it would trust that entry, and miss an edit of the same size.
+ */
+static int distrust_recent_entries(const struct work_tree *checkout, struct error *err)
+{
+	struct fs_info written;
+	git_index *index;
+
+	if (git_repository_index(&index, checkout->handle))
+		return libgit2_error(err, STATUS_INPUT, "%s: cannot read the index",
+				     checkout->folder);
+	int rc = fs_stat(&written, git_index_path(index), FS_FOLLOW, err);
+	for (size_t i = 0; !rc && i < git_index_entrycount(index); i++) {
+		git_index_entry entry = *git_index_get_byindex(index, i);
+
+		if (!entry.file_size || entry.mtime.seconds < written.modified)
+			continue;
+		entry.file_size = 0;
+		entry.path = arena_strdup(checkout->repository->arena, entry.path);
+		if (git_index_add(index, &entry))
+			rc = libgit2_error(err, STATUS_INPUT, "%s: cannot update the index",
+					   checkout->folder);
+	}
+	git_index_free(index);
+	return rc;
+}
+
 /* Gives libgit2's code. */
 static int switch_trees(const struct work_tree *checkout, const git_oid *from, const git_oid *to,
 			unsigned strategy)
@@ -226,6 +254,8 @@ static int switch_trees(const struct work_tree *checkout, const git_oid *from, c
 
 int work_tree_advance(const struct work_tree *checkout, struct error *err)
 {
+	if (distrust_recent_entries(checkout, err))
+		return -1;
 	int code = switch_trees(checkout, &checkout->old_tree, &checkout->new_tree,
 				GIT_CHECKOUT_SAFE | GIT_CHECKOUT_DONT_OVERWRITE_IGNORED);
 

@@ -172,8 +172,8 @@ static int add_as_rules(struct job *job, struct error *err)
 	struct file_edit edit;
 
 	if (fixes_gather(&job->fixes, &job->upstream, err) ||
-	    rule_target_open(&target, job->upstream.context, folder, job->request->prefix,
-			     &job->fixes, err))
+	    rule_target_open(&target, job->upstream.context, folder, job->request, &job->fixes,
+			     err))
 		return -1;
 	job->sites = target.sites;
 	/* Apart from the source's patches, so that neither takes the other's numbers. */

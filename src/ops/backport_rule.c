@@ -59,16 +59,21 @@ static struct judgements diffs_of(struct arena *arena, const struct rule_outcome
 }
 
 int rule_target_open(struct rule_target *out, const struct context *context, const char *folder,
-		     const char *prefix, const struct fixes *fixes, struct error *err)
+		     const struct backport_request *request, const struct fixes *fixes,
+		     struct error *err)
 {
 	struct arena *arena = context->arena;
 	struct rule_outcomes outcomes;
 	struct file_edits rewritten;
 
 	*out = (struct rule_target){ context, folder };
-	if (prefix_open(&out->prefix, arena, prefix, err) ||
+	if (prefix_open(&out->prefix, arena, request->prefix, err) ||
 	    rules_of_recipe(&out->rules, arena, folder, err))
 		return -1;
+	/* Those come before the new rule wherever it runs, even if that is not on this machine. */
+	ARRAY_EACH(struct rule, rule, &out->rules)
+		if (request->only && slice_is(slice_of(rule->when), request->only))
+			rule->when = NULL;
 	struct overlay *whole = overlay_new(arena, tree_of_folder(arena, out->prefix.folder));
 	out->tree = overlay_tree(whole);
 	if (rules_apply(&outcomes, context, &(struct rule_job){ &out->prefix, out->rules }, whole,

@@ -17,7 +17,8 @@ struct rule_target {
 };
 
 int rule_target_open(struct rule_target *out, const struct context *context, const char *folder,
-		     const char *prefix, const struct fixes *fixes, struct error *err);
+		     const struct backport_request *request, const struct fixes *fixes,
+		     struct error *err);
 
 /* The edit of the rule file that adds a rule for each named backport. `when` may be NULL. */
 int rule_target_list(struct file_edit *out, const struct rule_target *target,

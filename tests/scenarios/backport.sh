@@ -225,6 +225,9 @@ test_a_rule_is_checked_against_the_prefix() {
 	exits 0 rewrite --prefix prefix --rules recipe/feedpatch.yaml
 	grep -q fixed prefix/include/src/calc.c
 	changes_nothing 2 "$fix" --upstream up --rule
+	later=$(change 's/^line 30$/for Windows/' Later)
+	exits 0 backport recipe "$later" --upstream up --rule --prefix prefix --only win
+	changes_nothing 0 "$later" --upstream up --rule --prefix prefix --only win
 }
 
 # publish URL REVISIONS: the forge's patch of those commits.
@@ -346,7 +349,7 @@ test_what_is_no_patch_is_refused() {
 	start_server
 	echo '<!DOCTYPE html><title>Sign in</title>' | serve "$SERVER/acme/demo/pull/1.patch"
 	echo 'Sorry, this diff is unavailable.' | serve "$SERVER/acme/demo/pull/2.patch"
-	serve "$SERVER/acme/demo/pull/3.patch" /dev/null
+	printf '' | serve "$SERVER/acme/demo/pull/3.patch"
 	reply "$SERVER/acme/demo/pull/4.patch" status=403 'header=X-RateLimit-Remaining: 0' \
 		'header=X-RateLimit-Reset: 1700000000' always
 	changes_nothing 2 "$SERVER/acme/demo/pull/1"

@@ -242,6 +242,20 @@ refused() {
 	equal "$(git_in up for-each-ref)" "$(git_in before for-each-ref)"
 }
 
+test_an_edit_in_the_second_of_the_index_stays_visible() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up switch -q release
+	git_in up config core.trustCtime false
+	touch -d @1700000000.1 up/README
+	git_in up update-index --refresh
+	write up/README mine
+	touch -d @1700000000.9 up/README
+	touch -d @1700000000.5 up/.git/index
+	exits 0 pick "$fix" --onto release -C up
+	equal "$(git_in up status --porcelain)" ' M README'
+}
+
 test_uncommitted_work_in_the_way_stops_the_pick() {
 	start
 	write up/new/file new
