@@ -7,7 +7,11 @@
 
 static void append(struct error *err, const char *text)
 {
-	strncat(err->message, text, sizeof(err->message) - strlen(err->message) - 1);
+	size_t used = strlen(err->message);
+	size_t taken = strnlen(text, sizeof(err->message) - used - 1);
+
+	memcpy(err->message + used, text, taken);
+	err->message[used + taken] = '\0';
 }
 
 PRINTF_LIKE(2, 0) static struct error compose(enum status status, const char *format, va_list args)
