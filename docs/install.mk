@@ -18,6 +18,8 @@ GENERATED := $(BUILD)/generated
 MANUALS := $(GENERATED)/feedpatch.1 docs/man/feedpatch.yaml.5
 COMPLETIONS := $(addprefix $(GENERATED)/completions.,bash zsh fish)
 DIST_NAME := feedpatch-$(VERSION)
+DIST_CHECK := $(abspath $(BUILD))/dist-check
+INSTALL_CHECK := $(abspath $(BUILD))/install-check
 
 # Calls $1 with the mode, the file and the place of everything that is installed.
 define each_installed
@@ -37,7 +39,7 @@ destination = $(if $(filter ~%,$(firstword $(DESTDIR)$1)),$(error write $$HOME f
 install_file = $(INSTALL) -D -m $1 $2 $(call destination,$3)
 remove_file = rm -f $(call destination,$3)
 
-.PHONY: install uninstall dist manuals lint-manuals
+.PHONY: install uninstall dist dist-check install-check manuals lint-manuals
 
 install: $(PROGRAM) $(MANUALS) $(COMPLETIONS)
 	$(call each_installed,install_file)
@@ -49,6 +51,26 @@ dist:
 	@git diff --quiet HEAD || echo "dist: changes that are not committed are left out" >&2
 	@mkdir -p $(BUILD)
 	git archive --prefix=$(DIST_NAME)/ -o $(BUILD)/$(DIST_NAME).tar.gz HEAD
+
+# Tries the program that is installed in the prefix $1, with no sources beside it.
+define try_installed
+FEEDPATCH=$1/bin/feedpatch tests/run-scenarios \
+	tests/scenarios/install.sh:test_main_job_with_shipped_rules
+tests/trials/hard.py --tool $1/bin/feedpatch
+endef
+
+# Each builds afresh, as a user would: from the tarball, and from this repository's URL.
+dist-check: dist
+	rm -rf $(DIST_CHECK) && mkdir $(DIST_CHECK)
+	tar -xzf $(BUILD)/$(DIST_NAME).tar.gz -C $(DIST_CHECK)
+	$(MAKE) -C $(DIST_CHECK)/$(DIST_NAME) BUILD=build test install PREFIX=$(DIST_CHECK)/prefix
+
+install-check:
+	rm -rf $(INSTALL_CHECK)
+	git clone -q $(call quoted,file://$(CURDIR)) $(INSTALL_CHECK)/clone
+	$(MAKE) -C $(INSTALL_CHECK)/clone BUILD=build install PREFIX=$(INSTALL_CHECK)/prefix
+	rm -rf $(INSTALL_CHECK)/clone
+	$(call try_installed,$(INSTALL_CHECK)/prefix)
 
 manuals: $(MANUALS)
 

@@ -42,6 +42,4 @@ package-installed:
 	rm -rf $(PACKAGE)/environment
 	$(IN_PACKAGE_SANDBOX) $(MICROMAMBA) create -qy -p $(PACKAGE)/environment \
 		--override-channels $(CHANNELS) feedpatch
-	FEEDPATCH=$(PACKAGE)/environment/bin/feedpatch tests/run-scenarios \
-		tests/scenarios/install.sh:test_main_job_with_shipped_rules
-	tests/trials/hard.py --tool $(PACKAGE)/environment/bin/feedpatch
+	$(call try_installed,$(PACKAGE)/environment)

@@ -51,6 +51,7 @@ requirements:
   ignore_run_exports:
     from_package:
       - cmocka
+      - zlib  # only for the pkg-config files that require it
 
 tests:
   - package_contents:
