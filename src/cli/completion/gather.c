@@ -9,9 +9,9 @@ static const struct {
 	const char *name;
 	enum offered_paths paths;
 } path_names[] = {
-	{ "DIR", OFFER_FOLDERS },   { "REPO", OFFER_FOLDERS }, { "CHANNEL", OFFER_FOLDERS },
-	{ "ARCHIVE", OFFER_FILES }, { "FILE", OFFER_FILES },   { "LOG", OFFER_FILES },
-	{ "PATCH", OFFER_FILES },   { "RECIPE", OFFER_FILES }, { "RESULTS", OFFER_FILES },
+	{ "DIR", OFFER_FOLDERS },  { "REPO", OFFER_FOLDERS }, { "ARCHIVE", OFFER_FILES },
+	{ "FILE", OFFER_FILES },   { "LOG", OFFER_FILES },    { "PATCH", OFFER_FILES },
+	{ "RECIPE", OFFER_FILES },
 };
 
 static void add_word(struct buffer *words, struct slice word)
