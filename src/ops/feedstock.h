@@ -19,7 +19,7 @@ struct feedstock {
 	enum recipe_format format;
 	struct slice bytes; /* as on disk */
 	struct slice text;  /* decoded; a copy with other text renders an edit before it is made */
-	bool keep_repeats;  /* list a source again where rattler-build would fetch it only once */
+	bool keep_repeats;  /* render for an edit: see `in_full` in recipe/render.h */
 	struct variant_choice also; /* variants that count among "every variant", beside its own */
 };
 

@@ -135,16 +135,6 @@ static void read_skip(struct parts *parts, const struct node *build)
 static void read_outputs(struct parts *parts, struct meta *meta)
 {
 	struct arena *arena = meta->ev->arena;
-	bool needed = node_is_null(parts->version);
-
-	ARRAY_EACH(const struct section, section, meta)
-		needed |= slice_is(section->name, "outputs") &&
-			  slice_contains(slice_skip(slice_take(buffer_slice(&meta->text.text),
-							       section->end),
-						    section->start),
-					 "number:");
-	if (!needed)
-		return;
 	struct node outputs = node_as_list(arena, parse_leniently(meta, "outputs"));
 
 	ARRAY_EACH(struct node *, output, &outputs) {
@@ -170,7 +160,8 @@ static int render(struct meta *meta, struct error *err)
 	return evaluator_check(ev, err);
 }
 
-int parts_of_meta_yaml(struct parts *out, struct evaluator *ev, struct error *err)
+int parts_of_meta_yaml(struct parts *out, struct evaluator *ev, bool every_number,
+		       struct error *err)
 {
 	struct meta meta = { ev };
 	struct arena *arena = ev->arena;
@@ -193,6 +184,7 @@ int parts_of_meta_yaml(struct parts *out, struct evaluator *ev, struct error *er
 	out->script_env = node_get(arena, build, "script_env");
 	out->build_string = node_get(arena, build, "string");
 	ARRAY_PUSH(arena, &out->numbers, number);
-	read_outputs(out, &meta);
+	if (every_number || node_is_null(out->version))
+		read_outputs(out, &meta);
 	return evaluator_check(ev, err);
 }

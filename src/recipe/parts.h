@@ -14,7 +14,9 @@ struct parts {
 	const struct unknown *skip_doubt; /* why it might be skipped after all; or NULL */
 };
 
-int parts_of_meta_yaml(struct parts *out, struct evaluator *ev, struct error *err);
+/* The outputs are most of a large recipe, so their numbers are read only if they are asked for. */
+int parts_of_meta_yaml(struct parts *out, struct evaluator *ev, bool every_number,
+		       struct error *err);
 int parts_of_recipe_yaml(struct parts *out, struct evaluator *ev, struct error *err);
 
 /* Notes an output that is built. Its number counts only if it has the recipe's version. */

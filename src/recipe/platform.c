@@ -137,6 +137,9 @@ bool platform_flag(bool *out, const char *platform, enum recipe_format format, s
 
 	if (special_flag(out, ours, format, name))
 		return true;
+	if (name.len > strlen("emscriptenwasm32") ||
+	    (slice_contains(name, "_") && !slice_is(name, "x86_64")))
+		return false;
 	for (const struct platform *each = platforms; each->name; each++) {
 		struct halves halves = halves_of(each->name);
 		struct slice rest = name;

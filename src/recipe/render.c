@@ -54,7 +54,7 @@ static int evaluate(struct attempt *attempt, const struct render_request *reques
 				    value_string(slice_of(known->items[i].value)));
 	if (variant->format == RECIPE_V1)
 		return parts_of_recipe_yaml(parts, ev, err);
-	if (parts_of_meta_yaml(parts, ev, err))
+	if (parts_of_meta_yaml(parts, ev, request->in_full, err))
 		return -1;
 	if (!slice_contains(request->text, "PKG_") || (!known && !node_unknown(&parts->sources)))
 		return 0;
@@ -63,7 +63,7 @@ static int evaluate(struct attempt *attempt, const struct render_request *reques
 	give_from_node(ev, "PKG_VERSION", parts->version);
 	give_from_node(ev, "PKG_BUILDNUM", parts->numbers.items[0]);
 	attempt->scope = (struct scope){ { scratch } };
-	return parts_of_meta_yaml(parts, ev, err);
+	return parts_of_meta_yaml(parts, ev, request->in_full, err);
 }
 
 /* Whether the recipe sets the name itself, and so only failed to for this variant. */
@@ -201,8 +201,7 @@ static int try_variant(const char **open_key, struct search *search, const struc
 	attempt.is_unbuildable =
 		rc && !attempt.ev.over_limit && variant->format == RECIPE_META_YAML;
 	if (!rc && !left_out)
-		rc = export_recipe(&recipe, search->arena, &attempt, search->request->keep_repeats,
-				   err);
+		rc = export_recipe(&recipe, search->arena, &attempt, search->request->in_full, err);
 	if (rc && !attempt.open_key && !attempt.ev.over_limit && attempt.parts.skip_doubt)
 		attempt.open_key = attempt.parts.skip_doubt->open_key;
 	left_out |= rc && attempt.is_unbuildable && variant->is_tentative && !attempt.open_key &&

@@ -8,7 +8,8 @@ struct render_request {
 	const char *path; /* for messages */
 	struct slice text;
 	const struct variant *variant; /* which must outlive the result */
-	bool keep_repeats;	       /* of a source, which rattler-build fetches once */
+	/* For an edit: with the repeats of a source, and with the build number of every output. */
+	bool in_full;
 };
 
 /*

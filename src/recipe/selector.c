@@ -38,10 +38,17 @@ static struct value evaluate(struct evaluator *ev, const struct trace *text, str
 
 	if (unknown)
 		return value_of_unknown(unknown);
+	const struct map_entry *known = map_find(&ev->selectors, selector);
+
+	if (known)
+		return value_bool(known->value != NULL);
 	ev->dialect = DIALECT_SELECTOR;
 	struct value value = expression_run(ev, text, start, end);
 
 	ev->dialect = outer;
+	ev->selectors.arena = ev->arena;
+	if (!value_obstacle(value))
+		map_insert(&ev->selectors, selector)->value = value_is_true(value) ? ev : NULL;
 	return value;
 }
 

@@ -60,6 +60,7 @@ struct evaluator {
 	enum dialect dialect;
 	struct scope *scope;	     /* the recipe's own names; selectors do not see them */
 	struct map build_variables;  /* to struct value: PREFIX and the like, where known */
+	struct map selectors;	     /* those evaluated so far; the value of a false one is NULL */
 	const struct unknown *doubt; /* while in a branch that may or may not be taken */
 	size_t offset;		     /* of what is being evaluated, in the document */
 	size_t steps, depth;
