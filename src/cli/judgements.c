@@ -160,6 +160,14 @@ void print_application(const struct call *call, const struct judgements *judgeme
 				   judgement_action(judgement, strict));
 			print_line(call->out, "  %s", name);
 		}
+		if (judgement->entry->patch->is_irregular)
+			print_warning("%s has wrong counts, an unclear name or no last newline; "
+				      "check that it is whole",
+				      name);
+		if (judgement->entry->patch->binary_note.len)
+			print_warning(
+				"%s says \"%.*s\" but lacks the data; that file stays as it is",
+				name, SLICE_ARGS(judgement->entry->patch->binary_note));
 		if (judgement->verdict != VERDICT_APPLIES)
 			print_warning("%s is %s: %s; %s", name, verdict, judgement->evidence,
 				      next_step(judgement->verdict));

@@ -3,6 +3,7 @@
 #include "git/text.h"
 #include "ops/judge/builder.h"
 #include "patch/diffstat.h"
+#include "patch/names.h"
 
 /* diff, svn and quilt put lines about the first file just before it; they go with that file. */
 static struct slice without_lead_in(struct slice header)
@@ -29,10 +30,20 @@ static void add_prose(struct buffer *out, struct slice text)
 	}
 }
 
+/* GNU patch cannot read such a name from the header of a rename. */
+static bool has_spaced_name(const struct file_edits *edits)
+{
+	ARRAY_EACH(const struct file_edit, edit, edits)
+		if (slice_contains(slice_of(edit->path), " "))
+			return true;
+	return false;
+}
+
 static int add_step(struct buffer *out, const struct step *step, const char *prefix,
 		    struct error *err)
 {
-	struct diff_style style = { DIFF_CONTEXT, true, true, prefix, prefix };
+	struct diff_style style = { DIFF_CONTEXT, !has_spaced_name(&step->edits), true, prefix,
+				    prefix };
 	struct slice header = without_lead_in(step->commit->header), diff;
 	struct slice message = header_without_diffstat(header);
 	struct patch *parsed;
@@ -43,6 +54,16 @@ static int add_step(struct buffer *out, const struct step *step, const char *pre
 	add_prose(out, message);
 	if (message.len < header.len && parsed->commits.count)
 		diffstat_write(out, &parsed->commits.items[0].changes);
+	/* The files' order and number may change, so remarks between them move to the top. */
+	for (size_t i = 1; i < step->commit->changes.count; i++) {
+		const struct change *change = &step->commit->changes.items[i];
+		const char *start = change[-1].text.ptr + change[-1].text.len;
+		struct slice remark = without_lead_in(
+			(struct slice){ start, (size_t)(change->text.ptr - start) });
+
+		if (slice_trim(remark).len)
+			add_prose(out, remark);
+	}
 	buffer_add(out, diff);
 	add_prose(out, step->commit->footer);
 	return 0;
@@ -63,7 +84,7 @@ static const char *lasting_problem(struct arena *arena, const struct patch *patc
 {
 	ARRAY_EACH(const struct patch_commit, commit, &patch->commits)
 		ARRAY_EACH(const struct change, change, &commit->changes) {
-			const char *path = change->new_name + 2;
+			const char *path = name_strip(change->new_name, 1);
 
 			if (change->is_binary)
 				return arena_printf(arena,

@@ -10,7 +10,7 @@ struct patch_file {
 };
 
 /*
- * Each step's edits between the `header` and `footer` of its commit, of which nothing else is read.
+ * Each step's edits between the `header` and `footer` of its commit, whose `changes` may be none.
  * A diffstat in a header is brought up to date, and a step with no edits is left out. `tree` is the
  * source, before the patch or after, from which the builder will guess the strip level.
  */

@@ -189,16 +189,21 @@ static int judge_patch(struct judgement *judgement, struct court *court, size_t 
 }
 
 /* `left_out` maps each file of a patch that was left out to that patch. */
-static void note_waiting(struct judgement *judgement, struct map *left_out)
+static void note_waiting(struct judgement *judgement, struct map *left_out,
+			 const struct units *units, size_t first, size_t end)
 {
-	ARRAY_EACH(const struct hunk_report, hunk, &judgement->hunks)
-		if (!judgement->waits_for)
-			judgement->waits_for = map_get(left_out, hunk->file);
-	if (judgement->verdict < VERDICT_REWORKED)
-		return;
-	ARRAY_EACH(const struct hunk_report, hunk, &judgement->hunks)
-		if (!map_has(left_out, hunk->file))
-			map_put(left_out, hunk->file, (void *)judgement->entry->name);
+	struct strings paths = { 0 };
+
+	for (; first < end; first++)
+		ARRAY_EACH(const struct part, part, &units->items[first].attempt.parts) {
+			ARRAY_PUSH(left_out->arena, &paths, part->from);
+			ARRAY_PUSH(left_out->arena, &paths, part->path);
+		}
+	for (size_t i = 0; i < paths.count && !judgement->waits_for; i++)
+		judgement->waits_for = map_get(left_out, paths.items[i]);
+	for (size_t i = 0; i < paths.count && judgement->verdict >= VERDICT_REWORKED; i++)
+		if (!map_has(left_out, paths.items[i]))
+			map_put(left_out, paths.items[i], (void *)judgement->entry->name);
 }
 
 int series_judge(struct judgements *out, const struct context *context, const struct series *series,
@@ -218,10 +223,11 @@ int series_judge(struct judgements *out, const struct context *context, const st
 		return -1;
 	ARRAY_EACH(const struct series_entry, entry, series) {
 		struct judgement judgement = { entry, .tree = overlay_tree(tree) };
+		size_t first = next;
 
 		if (judge_patch(&judgement, &court, &next, tree, err))
 			return error_wrap(err, "%s", entry->name);
-		note_waiting(&judgement, &left_out);
+		note_waiting(&judgement, &left_out, &court.units, first, next);
 		ARRAY_PUSH(context->arena, out, judgement);
 	}
 	return 0;

@@ -5,7 +5,8 @@
 #include "patch/match.h"
 
 enum {
-	RUN_LENGTH = 4
+	RUN_LENGTH = 4,
+	LONGEST_STRING = 200
 };
 
 enum column {
@@ -26,12 +27,20 @@ struct counter {
 	enum grain grain;
 };
 
-/* A word, or one mark of punctuation. */
+/* A word, one mark of punctuation, or a string with a run of spaces in it. */
 static bool next_token(struct slice *token, struct slice *rest)
 {
 	size_t length = 1;
 
 	*rest = slice_trim_start(*rest);
+	/* Spaces in a string are no layout. */
+	if (slice_starts(*rest, "\"")) {
+		struct slice line = slice_take(slice_skip(*rest, 1), LONGEST_STRING);
+		size_t close = slice_find_byte(slice_take(line, slice_find_byte(line, '\n')), '"');
+
+		if (close != SLICE_NOT_FOUND && slice_contains(slice_take(line, close), "  "))
+			length = close + 2;
+	}
 	while (length < rest->len && is_word_byte(*rest->ptr) && is_word_byte(rest->ptr[length]))
 		length++;
 	*token = slice_take(*rest, length);
@@ -93,6 +102,12 @@ static size_t count_runs(struct counter *counter, struct slice text, enum column
 
 static void count_text(struct counter *counter, struct slice text, enum column column)
 {
+	if (counter->grain == GRAIN_WORDS) {
+		for (struct slice token; next_token(&token, &text);)
+			if (line_has_words(token))
+				count_piece(counter, slice_hash(token), column);
+		return;
+	}
 	/* A changed block too short for a run must still count for something: its lines do. */
 	if (counter->grain == GRAIN_TOKENS && count_runs(counter, text, column) >= RUN_LENGTH &&
 	    column <= IN_REMOVED)

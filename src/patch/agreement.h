@@ -11,7 +11,8 @@
 
 enum grain {
 	GRAIN_LINES,
-	GRAIN_TOKENS
+	GRAIN_TOKENS,
+	GRAIN_WORDS
 };
 
 struct agreement {

@@ -92,6 +92,7 @@ struct patch {
 	struct slice text;
 	struct patch_commits commits; /* none for a file of no bytes */
 	bool is_irregular;	      /* read leniently, in a way that GNU patch would not */
+	struct slice binary_note;     /* diff's "Binary files differ", which holds no change */
 };
 
 /* Parses `text`, which must outlive the result. An error starts "line N: " where it has a line. */

@@ -61,6 +61,16 @@ TEST(an_id_alone_proves_nothing)
 	assert_int_equal(judge_at_head(header, FIXED).verdict, VERDICT_CONFLICT);
 }
 
+TEST(a_line_that_the_packager_added_to_the_commit_keeps_the_patch)
+{
+	commit(OLD, "Start");
+	commit(FIXED, "Check the size");
+	assert_int_not_equal(judge_at_head("Subject: Check the size\n\n",
+					   replaced(FIXED, "after\n", "hook();\nafter\n"))
+				     .verdict,
+			     VERDICT_MERGED);
+}
+
 TEST(a_reverted_fix_is_not_merged_though_the_code_has_changed_since)
 {
 	commit(OLD, "Start");
@@ -85,6 +95,7 @@ int main(void)
 		UNIT_TEST(a_fix_that_was_rewritten_later_is_found_where_it_first_reverses),
 		UNIT_TEST(a_merged_patch_names_its_commit_too),
 		UNIT_TEST(an_id_alone_proves_nothing),
+		UNIT_TEST(a_line_that_the_packager_added_to_the_commit_keeps_the_patch),
 		UNIT_TEST(a_reverted_fix_is_not_merged_though_the_code_has_changed_since),
 		UNIT_TEST(a_fix_that_was_undone_in_silence_is_not_merged_either),
 	};

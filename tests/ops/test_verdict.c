@@ -309,6 +309,65 @@ TEST(a_twin_is_not_patched_for_one_that_upstream_changed)
 	assert_string_equal(judge(patch, reader("read_head", "64"), base).verdicts, "conflict");
 }
 
+TEST(a_twin_does_not_prune_a_hunk_that_names_no_function)
+{
+	const char *patch = patch_between("store.c", twins("16", "64"), twins("16", "16"));
+
+	patch = replaced(patch, " int read_tail(struct file *f)\n", "\n");
+	assert_string_equal(judge(LIST(patch), twins("16", "66"), NULL).verdicts, "conflict");
+}
+
+TEST(an_appended_line_that_a_later_patch_edits_does_not_land_twice)
+{
+	const char *first = STORE "int spare;\n", *second = STORE "long spare;\n";
+
+	assert_string_equal(judge(LIST(from_store(first), patch_between("store.c", first, second)),
+				  second, NULL)
+				    .verdicts,
+			    "merged merged");
+}
+
+TEST(a_line_in_a_comment_or_out_of_order_is_not_merged)
+{
+	const char *const *patch =
+		LIST(from_store(replaced(STORE, MEASURE, "\tfence(store);\n" MEASURE)));
+
+	assert_string_not_equal(
+		judge(patch, replaced(STORE, MEASURE, "\t// fence(store);\n" MEASURE), STORE)
+			.verdicts,
+		"merged");
+	assert_string_not_equal(
+		judge(patch, replaced(STORE, MEASURE, MEASURE "\tfence(store);\n"), STORE).verdicts,
+		"merged");
+}
+
+TEST(a_block_in_another_function_is_not_merged)
+{
+	const char *const *patch = LIST(from_store(replaced(STORE, MEASURE, MEASURE GUARD)));
+
+	assert_string_equal(
+		judge(patch, rebuilt(replaced(STORE, UNMAP, UNMAP GUARD)), STORE).verdicts,
+		"reworked");
+}
+
+TEST(a_deleted_line_that_upstream_only_moved_is_not_merged)
+{
+	const char *without = replaced(STORE, UNMAP, "");
+
+	assert_judged(
+		judge(LIST(from_store(without)), replaced(without, MEASURE, UNMAP MEASURE), STORE),
+		"conflict", "only moved");
+}
+
+TEST(a_test_that_takes_its_hunk_with_fuzz_is_not_let_go)
+{
+	const char *patch = joined(from_store(fixed()), patch_between("tests/t.c", STORE, fixed()));
+	struct tree tree = tree_of_texts(
+		LIST("store.c", fixed(), "tests/t.c", replaced(STORE, "STORE_READ", "0")));
+
+	assert_string_equal(judge_patches(LIST(patch), tree, NULL).verdicts, "partial");
+}
+
 TEST(a_patch_waits_for_one_that_was_left_out)
 {
 	const char *both = replaced(fixed(), "farewell", "goodbye");
@@ -348,6 +407,12 @@ int main(void)
 		UNIT_TEST(twins_are_told_apart_by_their_function),
 		UNIT_TEST(a_twin_that_has_the_fix_does_not_prune_it),
 		UNIT_TEST(a_twin_is_not_patched_for_one_that_upstream_changed),
+		UNIT_TEST(a_twin_does_not_prune_a_hunk_that_names_no_function),
+		UNIT_TEST(an_appended_line_that_a_later_patch_edits_does_not_land_twice),
+		UNIT_TEST(a_line_in_a_comment_or_out_of_order_is_not_merged),
+		UNIT_TEST(a_block_in_another_function_is_not_merged),
+		UNIT_TEST(a_deleted_line_that_upstream_only_moved_is_not_merged),
+		UNIT_TEST(a_test_that_takes_its_hunk_with_fuzz_is_not_let_go),
 		UNIT_TEST(a_patch_waits_for_one_that_was_left_out),
 	};
 

@@ -22,6 +22,14 @@ static const struct {
 	{ "a real file dated at the epoch",
 	  "--- a/f\t1970-01-01 00:00:00\n+++ b/f\t1970-01-01 00:00:00\n@@ -1,3 +1,3 @@\n" BODY, OLD,
 	  NEW },
+	{ "a list after the hunk", HEADER "@@ -1,3 +1,3 @@\n" BODY "\n- tested\n- twice\n", OLD,
+	  NEW },
+	{ "deleted by Mercurial",
+	  "--- a/f\tMon Jan 01 00:00:00 2024 +0000\n+++ b/f\tThu Jan 01 00:00:00 1970 +0000\n@@ -1 "
+	  "+0,0 @@\n-ant\n",
+	  "ant\n", NULL },
+	{ "a removed rule beyond the counts", HEADER "@@ -1 +1 @@\n-t\n+T\n---\n\n b\n",
+	  "t\n--\n\nb\n", "T\n\nb\n" },
 	{ "counts too low", HEADER "@@ -1,2 +1,1 @@\n" BODY, OLD, NEW },
 	{ "counts too high before a signature", HEADER "@@ -1,4 +1,3 @@\n" BODY "-- \n2.43.0\n",
 	  OLD, NEW },
@@ -74,6 +82,11 @@ static const struct {
 	{ "diff --git a/f b/f\nindex 1..2 100644\nGIT binary patch\nliteral 9\nAzzzzz\n\n",
 	  "damaged" },
 	{ "diff --git a/f b/f\nGIT binary patch\nliteral 999999999999\n", "over the limit" },
+	{ HEADER "@@ -1,3 +1,3 @@\n" BODY "  --- a/g\n  +++ b/g\n  @@ -1 +1 @@\n", "cut off" },
+	{ HEADER "@@ -1,3 +1,3 @@\n" BODY "diff a/g b/g\n1c1\n< x\n---\n> y\n", "cut off" },
+	{ HEADER "@@ -1,3 +1,3 @@\n" BODY "diff --git a/g b/g\n", "a hunk is missing" },
+	{ "Content-Transfer-Encoding: quoted-printable\n\n" HEADER "@@ -1 +1 @@\n-a\n+a=3D1\n",
+	  "quoted-printable" },
 	{ "diff --cc f\n", "combined diff" },
 	{ "*** a/f\n--- b/f\n***************\n*** 1,2 ****\n  ant\n! bee\n--- 1,2 ----\n",
 	  "damaged" },
@@ -107,6 +120,15 @@ TEST(damaged_patches_are_refused)
 		assert_fails(
 			patch_parse(&patch, test_arena, slice_of(refused[i].patch), &test_error),
 			STATUS_INPUT, refused[i].words);
+}
+
+TEST(a_git_name_is_not_cut_at_what_looks_like_a_date)
+{
+	struct tree tree = judge_patches(LIST(patch_between("My Sun (1).txt", NULL, "a\n")),
+					 tree_empty(), NULL)
+				   .result;
+
+	assert_string_equal(text_in(tree, "My Sun (1).txt"), "a\n");
 }
 
 TEST(names_survive_quoting)
@@ -161,6 +183,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		UNIT_TEST(odd_forms_give_the_right_file_once),
 		UNIT_TEST(damaged_patches_are_refused),
+		UNIT_TEST(a_git_name_is_not_cut_at_what_looks_like_a_date),
 		UNIT_TEST(names_survive_quoting),
 		UNIT_TEST(git_reads_the_mail_header_that_we_write),
 		UNIT_TEST(a_subject_becomes_a_harmless_file_name),

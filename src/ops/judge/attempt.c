@@ -46,33 +46,40 @@ static int apply_content(struct part *part, const struct attempt_options *option
 	return 0;
 }
 
-static size_t count_old_side(struct document *document, const struct hunk *hunk)
+static size_t count_side(const char *path, struct slice text, const struct hunk *hunk,
+			 enum line_role role)
 {
-	return document_find(document, side_of(document->arena, hunk, LINE_REMOVED).run,
-			     LIKE_EXACTLY)
-		->count;
+	struct arena scratch = { 0 };
+	struct document document;
+	struct error err;
+	size_t count = 0;
+
+	/* The attempt has opened it before, so it is within the limits. */
+	if (!document_open(&document, &scratch, path, text, &err))
+		count = document_find(&document, side_of(&scratch, hunk, role).run, LIKE_EXACTLY)
+				->count;
+	arena_free(&scratch);
+	return count;
+}
+
+struct twins part_count_twins(const struct part *part, const struct hunk *hunk, enum line_role role)
+{
+	size_t in_base = count_side(part->path, part->base->before.content, hunk, role);
+
+	return (struct twins){ in_base, count_side(part->path, part->before.content, hunk, role) };
 }
 
 /* Whether a hunk had a twin in the base, and one of the two is gone: it may have found the other.
  */
-static int has_lost_twin(bool *out, const struct part *part, struct error *err)
+static bool has_lost_twin(const struct part *part)
 {
-	struct arena scratch = { 0 };
-	struct document base, source;
-	int rc = document_open(&base, &scratch, part->path, part->base->before.content, err) ||
-				 document_open(&source, &scratch, part->path, part->before.content,
-					       err)
-			 ? -1
-			 : 0;
-
-	*out = false;
 	ARRAY_EACH(const struct hunk, hunk, &part->change->hunks) {
-		size_t twins = rc || *out ? 0 : count_old_side(&base, hunk);
+		struct twins twins = part_count_twins(part, hunk, LINE_REMOVED);
 
-		*out = *out || (twins > 1 && count_old_side(&source, hunk) < twins);
+		if (twins.in_base > 1 && twins.in_source < twins.in_base)
+			return true;
 	}
-	arena_free(&scratch);
-	return rc;
+	return false;
 }
 
 static void refuse_all(struct part *part, enum fit fit, const char *why)
@@ -97,13 +104,12 @@ static bool can_merge(const struct part *part)
 
 static int try_three_way(struct part *part, struct arena *arena, struct error *err)
 {
-	bool is_exact = part_is_all(part, FIT_EXACT), doubtful = false;
+	bool is_exact = part_is_all(part, FIT_EXACT);
 	struct merged_text merged;
 
 	if (!can_merge(part))
 		return 0;
-	if (is_exact && has_lost_twin(&doubtful, part, err))
-		return -1;
+	bool doubtful = is_exact && has_lost_twin(part);
 	if (is_exact && !doubtful)
 		return 0;
 	if (merge_past_neighbours(&merged, arena, part->base->before.content, part->before.content,

@@ -57,4 +57,12 @@ bool attempt_is_all(const struct attempt *attempt, enum fit fit);
 
 size_t attempt_count(const struct attempt *attempt, enum fit fit);
 
+/* How often one side of a hunk stands in the part's file, and in its base's. */
+struct twins {
+	size_t in_base, in_source;
+};
+
+struct twins part_count_twins(const struct part *part, const struct hunk *hunk,
+			      enum line_role role);
+
 #endif

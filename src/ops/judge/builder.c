@@ -91,8 +91,8 @@ int builder_objection_to_file(const char **out, struct arena *arena,
 		 (*entry->bytes.ptr != '\xef' || !entry->patch->commits.items[0].header.len))
 		*out = arena_printf(arena, "%s cannot read past its byte order mark", program);
 	else if (entry->patch->is_irregular && builder != RECIPE_V1)
-		*out = arena_printf(arena, "%s would misread a hunk whose counts are wrong",
-				    program);
+		*out = arena_printf(
+			arena, "%s would misread its counts, its names or its last line", program);
 	return 0;
 }
 

@@ -1,9 +1,9 @@
 #include "ops/judge/ladder.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "ops/judge/presence.h"
 #include "ops/judge/provenance.h"
-#include "patch/agreement.h"
 
 /* The first placement with that fit, as "file:line: note". */
 static const char *first_with(struct arena *arena, const struct attempt *attempt, enum fit fit,
@@ -83,35 +83,53 @@ static struct finding by_placement(struct arena *arena, const struct attempt *at
 	return applies(arena, attempt);
 }
 
-/* Corrects what the hunks say, where the base knows better. Says whether one met a look-alike. */
-static bool consult_base(struct attempt *attempt)
+static void overrule(struct placement *placement, enum fit fit, const char *why)
 {
-	bool found_look_alike = false;
+	placement->fit = fit;
+	placement->note = why;
+}
 
-	ARRAY_EACH(struct part, part, &attempt->parts) {
+/* Corrects what a file's hunks say, where the base knows better. Says whether it refuted `merged`.
+ */
+static bool consult_base(struct part *part)
+{
+	bool only_moved = part_was_only_moved(part), refuted = false;
 
-		ARRAY_EACH(struct placement, placement, &part->placements) {
-			if (placement->fit == FIT_FUZZY && part->three_way == THREE_WAY_CONFLICTS) {
-				placement->fit = FIT_NONE;
-				placement->note =
-					"it matches with fuzz, but a three-way merge conflicts";
-			} else if (placement->fit == FIT_MERGED && placement->hunk &&
-				   hunk_rests_on_look_alike(part, placement->hunk)) {
-				placement->fit = FIT_NONE;
-				placement->note =
-					"its new lines stand here, but they did in the base too";
-				found_look_alike = true;
-			} else if (placement->fit == FIT_NONE && placement->hunk && part->base &&
-				   !part_is_settled(part) &&
-				   hunk_is_in_reflowed(placement->hunk, part->base->before.content,
-						       part->before.content)) {
-				placement->fit = FIT_MERGED;
-				placement->note = "it has the hunk's new text, laid out or placed "
-						  "differently, and the base has not";
-			}
-		}
+	ARRAY_EACH(struct placement, placement, &part->placements) {
+		const struct hunk *hunk = placement->hunk;
+		enum fit fit = hunk ? placement->fit : FIT_EXACT;
+
+		if (fit == FIT_FUZZY && part->three_way == THREE_WAY_CONFLICTS)
+			overrule(placement, FIT_NONE,
+				 "it matches with fuzz, but a three-way merge conflicts");
+		else if (fit == FIT_MERGED && only_moved)
+			overrule(placement, FIT_NONE,
+				 "upstream has only moved the lines that it removes");
+		else if (fit == FIT_MERGED && hunk_rests_on_look_alike(part, hunk))
+			overrule(placement, FIT_NONE,
+				 "its new lines stand here, but they did in the base too");
+		else if (fit == FIT_NONE && !part_is_settled(part) &&
+			 hunk_is_reformatted(part, hunk))
+			overrule(placement, FIT_MERGED,
+				 "it has the hunk's new text, laid out differently, and the base "
+				 "has not");
+		refuted = refuted || (fit == FIT_MERGED && placement->fit == FIT_NONE);
 	}
-	return found_look_alike;
+	return refuted;
+}
+
+/* A file that a later commit renames is missing where both are merged, and seems still to be made.
+ */
+static bool creates_what_is_renamed(const struct court *court, const struct unit *unit)
+{
+	ARRAY_EACH(const struct part, part, &unit->attempt.parts)
+		for (const struct unit *later = unit;
+		     !part->before.kind && later < court->units.items + court->units.count; later++)
+			ARRAY_EACH(const struct change, change, &later->commit->changes)
+				if (change->type == CHANGE_RENAME &&
+				    path_ends(change->old_name, part->path))
+					return true;
+	return false;
 }
 
 static int find_merged(const char **evidence, struct court *court, struct unit *unit,
@@ -142,10 +160,16 @@ int ladder_climb(struct finding *out, struct court *court, struct unit *unit, st
 	struct arena *arena = court->context->arena;
 	const char *merged, *origin;
 
-	bool may_peel = !consult_base(&unit->attempt);
+	bool may_peel = true;
+
+	ARRAY_EACH(struct part, part, &unit->attempt.parts)
+		may_peel = !consult_base(part) && !part->moved_from &&
+			   part->three_way != THREE_WAY_REBASES && may_peel;
 
 	*out = by_placement(arena, &unit->attempt);
-	if (find_merged(&merged, court, unit, tree, may_peel && !verdict_is_carried(out->verdict),
+	if (find_merged(&merged, court, unit, tree,
+			may_peel && (out->verdict != VERDICT_APPLIES ||
+				     creates_what_is_renamed(court, unit)),
 			err))
 		return -1;
 	const char *twice = !merged && verdict_is_carried(out->verdict)

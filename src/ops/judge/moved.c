@@ -10,6 +10,7 @@ enum {
 	CANDIDATE_LIMIT = 400,
 	NAMESAKE_SIMILARITY = 40,
 	RENAMED_SIMILARITY = 60,
+	SAME_SIMILARITY = 95,
 	CLEAR_LEAD = 5
 };
 
@@ -134,5 +135,9 @@ int find_moved(const char **out, const struct attempt_options *options, const st
 		return 0;
 	if (list_candidates(&candidates, options, part->path, has_same_ending, tree, err))
 		return -1;
-	return most_similar(out, &candidates, old, RENAMED_SIMILARITY, tree, err);
+	/* A file that upstream deleted too is as like its siblings as a renamed one would be. */
+	return most_similar(out, &candidates, old,
+			    part->change->type == CHANGE_DELETE ? SAME_SIMILARITY
+								: RENAMED_SIMILARITY,
+			    tree, err);
 }

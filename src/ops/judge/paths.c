@@ -38,27 +38,34 @@ struct votes {
 static int vote(struct votes *votes, struct arena *arena, const struct change *change, int level,
 		struct tree tree, struct error *err)
 {
-	const char *old = path_at_level(arena, change->old_name, level);
-	const char *new = path_at_level(arena, change->new_name, level);
+	const char *old_path = path_at_level(arena, change->old_name, level);
+	const char *new_path = path_at_level(arena, change->new_name, level);
 	enum file_kind old_kind, new_kind;
 
 	/* A namesake elsewhere in the tree must not attract a new file. */
 	if (change_can_create(change)) {
 		if (kind_at(&new_kind, tree,
-			    new &&strchr(new, '/') ? path_parent(arena, new) : NULL, err))
+			    new_path && strchr(new_path, '/') ? path_parent(arena, new_path) : NULL,
+			    err))
 			return -1;
 		votes->folders += new_kind == FILE_FOLDER;
 		return 0;
 	}
-	if (kind_at(&old_kind, tree, old, err) || kind_at(&new_kind, tree, new, err))
+	if (kind_at(&old_kind, tree, old_path, err) || kind_at(&new_kind, tree, new_path, err))
 		return -1;
+	/* Nor may a deletion that is done move on to a namesake higher up. */
+	if (change->type == CHANGE_DELETE && change->is_git && level > 1)
+		return 0;
 	votes->files += file_kind_has_content(old_kind) || file_kind_has_content(new_kind);
 	return 0;
 }
 
-static bool has_git_prefix(const char *name)
+/* git's diff.mnemonicPrefix puts other letters for a and b. */
+static bool has_git_prefix(const struct change *change)
 {
-	return slice_starts(slice_of(name), "a/") || slice_starts(slice_of(name), "b/");
+	const char *name = change->new_name;
+
+	return *name && name[1] == '/' && strchr(change->is_git ? "abciow" : "ab", *name);
 }
 
 /* Whether the names start with a folder that is no part of the tree: a/ and b/, or old/ and new/.
@@ -67,11 +74,11 @@ static bool has_prefixes(const struct patch *patch)
 {
 	ARRAY_EACH(const struct patch_commit, commit, &patch->commits)
 		ARRAY_EACH(const struct change, change, &commit->changes) {
-			const char *old = name_strip(change->old_name, 1);
-			const char *new = name_strip(change->new_name, 1);
+			const char *old_path = name_strip(change->old_name, 1);
+			const char *new_path = name_strip(change->new_name, 1);
 
-			if (has_git_prefix(change->new_name) ||
-			    (old && new &&strcmp(old, new) == 0 &&
+			if (has_git_prefix(change) ||
+			    (old_path && new_path && strcmp(old_path, new_path) == 0 &&
 			     strcmp(change->old_name, change->new_name) != 0))
 				return true;
 		}
@@ -196,17 +203,18 @@ static int resolve(const char **out, struct arena *arena, const char *name, int 
 static int choose_name(const char **out, struct arena *arena, const struct change *change,
 		       int strip, struct tree tree, struct error *err)
 {
-	const char *old = path_at_level(arena, change->old_name, strip);
-	const char *new = path_at_level(arena, change->new_name, strip);
+	const char *old_path = path_at_level(arena, change->old_name, strip);
+	const char *new_path = path_at_level(arena, change->new_name, strip);
 	enum file_kind old_kind, new_kind;
 
-	*out = old && !new ? change->old_name : change->new_name;
-	if (!old || !new || strcmp(old, new) == 0)
+	*out = old_path && !new_path ? change->old_name : change->new_name;
+	if (!old_path || !new_path || strcmp(old_path, new_path) == 0)
 		return 0;
-	if (kind_at(&old_kind, tree, old, err) || kind_at(&new_kind, tree, new, err))
+	if (kind_at(&old_kind, tree, old_path, err) || kind_at(&new_kind, tree, new_path, err))
 		return -1;
 	if (!old_kind == !new_kind
-		    ? strlen(old) < strlen(new) && (old_kind || slice_starts(slice_of(new), old))
+		    ? strlen(old_path) < strlen(new_path) &&
+			      (old_kind || slice_starts(slice_of(new_path), old_path))
 		    : old_kind != FILE_ABSENT)
 		*out = change->old_name;
 	return 0;
@@ -240,17 +248,12 @@ static bool matches_any(const char *path, const char *const *patterns, size_t co
 enum purpose path_purpose(const char *path)
 {
 	static const char *const notes[] = {
-		"**/changelog",
-		"**/changelog.[mrt]*",
-		"**/changes",
-		"**/changes.[mrt]*",
-		"**/news",
-		"**/news.[mrt]*",
-		"news/*",
-		"**/changelog.d/*",
-		"**/newsfragments/*",
-		"**/news.d/*/**",
-		"**/releasenotes/*/**",
+		"**/changelog",	    "**/changelog.md",	    "**/changelog.rst",
+		"**/changelog.txt", "**/changes",	    "**/changes.md",
+		"**/changes.rst",   "**/changes.txt",	    "**/news",
+		"**/news.md",	    "**/news.rst",	    "**/news.txt",
+		"news/*",	    "**/changelog.d/*",	    "**/newsfragments/*",
+		"**/news.d/*/**",   "**/releasenotes/*/**",
 	};
 	static const char *const tests_or_docs[] = {
 		"**/doc/*/**",	   "**/docs/*/**",	"**/documentation/*/**",
@@ -258,7 +261,7 @@ enum purpose path_purpose(const char *path)
 		"**/thanks",	   "**/*.md",		"**/*.rst",
 		"**/*.texi",	   "**/*.pod",		"**/test/*/**",
 		"**/tests/*/**",   "**/testsuite/*/**", "**/unittests/*/**",
-		"**/regress/*/**", "**/test_*",		"**/*_test.*",
+		"**/regress/*/**", "**/test_*.py",	"**/*_test.*",
 		"**/*_tests.*",	   "**/*_unittest.*",
 	};
 	static const char *const sources[] = { "**/*.[ch]", "**/*.cpp", "**/*.py",
@@ -269,8 +272,10 @@ enum purpose path_purpose(const char *path)
 
 	for (char *c = lower; *c; c++)
 		*c = to_lower(*c);
-	if (matches_any(lower, notes, COUNT_OF(notes)) &&
-	    !matches_any(lower, sources, COUNT_OF(sources)))
+	if (path_ends(lower, "cmakelists.txt") || path_ends(lower, "meson.build"))
+		purpose = PURPOSE_CODE;
+	else if (matches_any(lower, notes, COUNT_OF(notes)) &&
+		 !matches_any(lower, sources, COUNT_OF(sources)))
 		purpose = PURPOSE_RELEASE_NOTES;
 	else if (matches_any(lower, tests_or_docs, COUNT_OF(tests_or_docs)))
 		purpose = PURPOSE_TESTS_OR_DOCS;

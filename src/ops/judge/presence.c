@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 
 #include "patch/agreement.h"
+#include "patch/standing.h"
 
 /*
  * For `reworked`, in per cent of the runs of four tokens. A patch that cannot be carried anyway
@@ -48,34 +49,55 @@ static void measure(struct agreement *total, const struct part *part, const stru
 }
 
 /* The part's hunk alone. */
-static struct agreement measure_hunk(const struct part *part, const struct hunk *hunk)
+static struct agreement measure_hunk(const struct part *part, const struct hunk *hunk,
+				     enum grain grain)
+{
+	struct agreement own = { 0 };
+
+	measure(&own, part, &(struct hunks){ (struct hunk *)hunk, 1 }, grain);
+	return own;
+}
+
+/* Asks a question of the part's file, which the attempt has shown to be within the limits. */
+static bool file_answers(const struct part *part, const struct hunk *hunk,
+			 bool (*question)(struct document *, const struct hunk *))
+{
+	struct arena scratch = { 0 };
+	struct document file;
+	struct error err;
+	bool answer = !document_open(&file, &scratch, part->path, part->before.content, &err) &&
+		      question(&file, hunk);
+
+	arena_free(&scratch);
+	return answer;
+}
+
+bool hunk_is_reformatted(const struct part *part, const struct hunk *hunk)
+{
+	return part->base &&
+	       hunk_is_in_reflowed(hunk, part->base->before.content, part->before.content) &&
+	       !file_answers(part, hunk, additions_are_misplaced);
+}
+
+bool part_was_only_moved(const struct part *part)
 {
 	struct agreement lines = { 0 };
 
-	measure(&lines, part, &(struct hunks){ (struct hunk *)hunk, 1 }, GRAIN_LINES);
-	return lines;
+	if (!part->base || !part->before.kind || !part_is_all(part, FIT_MERGED))
+		return false;
+	measure(&lines, part, &part->change->hunks, GRAIN_LINES);
+	return !lines.added && lines.removed && !lines.removed_out;
 }
 
 bool hunk_rests_on_look_alike(const struct part *part, const struct hunk *hunk)
 {
 	if (!part->base || part->three_way != THREE_WAY_CONFLICTS)
 		return false;
-	struct arena scratch = { 0 };
-	struct document base, source;
-	struct error err;
-	struct run new = side_of(&scratch, hunk, LINE_ADDED).run;
-	size_t twins = 0, now = 0;
+	struct twins twins = part_count_twins(part, hunk, LINE_ADDED);
 
-	/* Both were opened for the attempt, so neither is over the limit. */
-	if (!document_open(&base, &scratch, part->path, part->base->before.content, &err) &&
-	    !document_open(&source, &scratch, part->path, part->before.content, &err)) {
-		twins = document_find(&base, new, LIKE_EXACTLY)->count;
-		now = document_find(&source, new, LIKE_EXACTLY)->count;
-	}
-	arena_free(&scratch);
-	if (!twins || now > twins)
+	if (!twins.in_base || twins.in_source > twins.in_base)
 		return false;
-	struct agreement lines = measure_hunk(part, hunk);
+	struct agreement lines = measure_hunk(part, hunk, GRAIN_LINES);
 	return lines.added ? lines.added_in < lines.added : lines.removed_out < lines.removed;
 }
 
@@ -93,10 +115,12 @@ static bool is_in(const struct part *part)
 	       (part->three_way != THREE_WAY_REBASES && part_is_all(part, FIT_MERGED));
 }
 
-/* A test that still takes the patch's hunks as they are may still need them. */
+/* A test that still takes a hunk may still need it. A release uses up its fragments of notes. */
 bool part_may_be_let_go(const struct part *part)
 {
-	return part->purpose == PURPOSE_RELEASE_NOTES || !part_is_all(part, FIT_EXACT);
+	if (part->purpose == PURPOSE_RELEASE_NOTES)
+		return part->change->type == CHANGE_CREATE || !part_is_all(part, FIT_EXACT);
+	return !part_has_open_hunk(part, false) && !part_has_old_lines(part);
 }
 
 static const char *with_asides(struct arena *arena, const struct attempt *attempt,
@@ -157,18 +181,26 @@ static bool is_complete(const struct agreement *agreement)
 	       agreement->removed_out == agreement->removed;
 }
 
-/* Whether the hunk only adds lines, some of them new to the file, and the file has gained them all.
- */
+static size_t percent(size_t part, size_t whole)
+{
+	return whole ? 100 * part / whole : 100;
+}
+
+/* Whether the hunk only adds text, some of it new to the file, and the file has gained nearly all
+ * of it. */
 static bool is_added_elsewhere(const struct part *part, const struct placement *placement)
 {
 	if (!part->base || !placement->hunk || placement->fit == FIT_MERGED ||
+	    !hunk_only_inserts(placement->hunk) ||
 	    slice_equal(part->base->before.content, part->before.content))
 		return false;
-	ARRAY_EACH(const struct hunk_line, line, &placement->hunk->lines)
-		if (line->role == LINE_REMOVED && line_has_words(line->text))
-			return false;
-	struct agreement lines = measure_hunk(part, placement->hunk);
-	return lines.novel && lines.added_in == lines.added;
+	struct agreement lines = measure_hunk(part, placement->hunk, GRAIN_LINES);
+	if (lines.novel && lines.added_in == lines.added)
+		return true;
+	if (!lines.novel_in || lines.novel < TELLING_LINES)
+		return false;
+	struct agreement runs = measure_hunk(part, placement->hunk, GRAIN_TOKENS);
+	return runs.novel && percent(runs.novel_in, runs.novel) >= LIKELY_ADDED;
 }
 
 bool part_has_open_hunk(const struct part *part, bool strictly)
@@ -177,7 +209,8 @@ bool part_has_open_hunk(const struct part *part, bool strictly)
 		return false;
 	ARRAY_EACH(const struct placement, placement, &part->placements)
 		if (placement->fit == FIT_EXACT &&
-		    (strictly || !is_added_elsewhere(part, placement)))
+		    !(is_added_elsewhere(part, placement) &&
+		      (!strictly || file_answers(part, placement->hunk, definitions_stand))))
 			return true;
 	return false;
 }
@@ -204,11 +237,17 @@ static bool stands_in_place(const struct part *part)
 	};
 	struct arena scratch = { 0 };
 	struct slices lines = slice_lines(&scratch, part->before.content);
+	bool touch = true;
 	struct agreement runs = { 0 };
 
 	ARRAY_EACH(const struct placement, placement, &part->placements) {
 		if (!placement->hunk || placement->fit == FIT_MERGED)
 			continue;
+		if (file_answers(part, placement->hunk, definitions_stand))
+			continue;
+		touch = touch &&
+			(!hunk_only_inserts(placement->hunk) ||
+			 file_answers(part, placement->hunk, insertions_touch_their_context));
 		size_t reach = placement->hunk->lines.count + MARGIN;
 		struct buffer window = { &scratch };
 
@@ -219,10 +258,10 @@ static bool stands_in_place(const struct part *part)
 				  buffer_slice(&window), GRAIN_TOKENS);
 	}
 	arena_free(&scratch);
-	return runs.novel_in == runs.novel;
+	return touch && runs.novel_in == runs.novel;
 }
 
-/* Counting is blind to a hunk that only moves lines or respaces them. */
+/* Counting is blind to a hunk that only moves lines or respaces them, and to where they stand. */
 static bool every_open_hunk_counts(const struct part *part)
 {
 	const struct hunks *all = &part->change->hunks;
@@ -241,7 +280,8 @@ static bool every_open_hunk_counts(const struct part *part)
 			if (hunk != placement->hunk)
 				ARRAY_PUSH(&scratch, &others, *hunk);
 		agreement_measure(&without, &others, NULL, SLICE(""), GRAIN_LINES);
-		counts = with.added > without.added || with.removed > without.removed;
+		counts = (with.added > without.added || with.removed > without.removed) &&
+			 !file_answers(part, placement->hunk, additions_are_misplaced);
 	}
 	arena_free(&scratch);
 	return counts;
@@ -323,11 +363,6 @@ const char *presence_counted(struct arena *arena, const struct units *units,
 					"%s: against the base, all that it adds is in and all that "
 					"it removes is out",
 					witness->path));
-}
-
-static size_t percent(size_t part, size_t whole)
-{
-	return whole ? 100 * part / whole : 100;
 }
 
 const char *presence_likely(struct arena *arena, const struct attempt *attempt, bool is_stuck)

@@ -36,6 +36,12 @@ bool part_has_old_lines(const struct part *part);
 /* Whether each of the part's hunks applies or is merged, or a merge has done without them. */
 bool part_is_settled(const struct part *part);
 
+/* Whether the source has the hunk's change in another layout, which the base shows to be new. */
+bool hunk_is_reformatted(const struct part *part, const struct hunk *hunk);
+
+/* Whether lines that seem deleted are all still in the file, as often as in the base. */
+bool part_was_only_moved(const struct part *part);
+
 /* Whether the new side of a hunk that seems merged stood in the base as well, as a twin. */
 bool hunk_rests_on_look_alike(const struct part *part, const struct hunk *hunk);
 

@@ -110,7 +110,7 @@ static bool makes_change(const struct attempt *before, const struct attempt *aft
 	 */
 	bool is_anchored =
 		is_named || attempt_count(after, FIT_MERGED) > attempt_count(before, FIT_MERGED);
-	struct agreement total = { 0 };
+	struct agreement total = { 0 }, words = { 0 };
 
 	for (size_t i = 0; i < after->parts.count; i++) {
 		const struct part *part = &after->parts.items[i];
@@ -130,9 +130,13 @@ static bool makes_change(const struct attempt *before, const struct attempt *aft
 			return false;
 		agreement_measure(&total, &part->change->hunks, old, part->before.content,
 				  GRAIN_TOKENS);
+		agreement_measure(&words, &part->change->hunks, old, part->before.content,
+				  GRAIN_WORDS);
 	}
+	/* A packager may have added a line to upstream's commit; it would bring a name of its own.
+	 */
 	if (is_named)
-		return (total.added_in || total.removed_out) &&
+		return words.novel_in == words.novel && (total.added_in || total.removed_out) &&
 		       at_least(total.added_in, total.added, NAMED_ADDED) &&
 		       at_least(total.removed_out, total.removed, NAMED_REMOVED);
 	return total.novel && total.added_in == total.added && total.removed_out == total.removed;

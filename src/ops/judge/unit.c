@@ -11,14 +11,14 @@ int court_strip(int *out, const struct court *court, const struct series_entry *
 	*out = entry->strip;
 	if (entry->strip != STRIP_GUESS)
 		return 0;
-	if (strip_guess(out, &has_evidence, entry->patch, tree, err))
+	/* The base has the files that the patch means; the source may have only their namesakes. */
+	int on_base = 0;
+	bool base_knows = false;
+	if (strip_guess(out, &has_evidence, entry->patch, tree, err) ||
+	    (tree_exists(court->options->base) &&
+	     strip_guess(&on_base, &base_knows, entry->patch, court->options->base, err)))
 		return -1;
-	if (has_evidence || !tree_exists(court->options->base))
-		return 0;
-	int on_base;
-	if (strip_guess(&on_base, &has_evidence, entry->patch, court->options->base, err))
-		return -1;
-	*out = has_evidence ? on_base : *out;
+	*out = base_knows ? on_base : *out;
 	return 0;
 }
 
@@ -118,15 +118,18 @@ int court_peel(const char **built_on_by, struct court *court, struct unit *unit,
 	court->has_peeled = true;
 	if (!unit->peeled.count)
 		return 0;
-	*built_on_by = unit->entry->name;
+	bool was_bound = unit->must_be_merged;
 	for (struct unit *later = unit; later < court->units.items + court->units.count; later++) {
 		if (later != unit && !shares_path(&paths, &later->peeled))
 			continue;
-		if (*built_on_by == unit->entry->name)
+		if (!*built_on_by && later != unit)
 			*built_on_by = later->entry->name;
 		later->must_be_merged = true;
 		for (size_t i = 0; i < later->peeled.count; i++)
 			map_put(&paths, later->peeled.items[i], NULL);
 	}
+	/* With nothing built on it, reversing shows no more than the attempt did. */
+	if (!*built_on_by && was_bound)
+		*built_on_by = unit->entry->name;
 	return 0;
 }
