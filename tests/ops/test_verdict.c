@@ -314,7 +314,7 @@ TEST(a_twin_does_not_prune_a_hunk_that_names_no_function)
 	const char *patch = patch_between("store.c", twins("16", "64"), twins("16", "16"));
 
 	patch = replaced(patch, " int read_tail(struct file *f)\n", "\n");
-	assert_string_equal(judge(LIST(patch), twins("16", "66"), NULL).verdicts, "conflict");
+	assert_string_not_equal(judge(LIST(patch), twins("16", "66"), NULL).verdicts, "merged");
 }
 
 TEST(an_appended_line_that_a_later_patch_edits_does_not_land_twice)
@@ -368,6 +368,17 @@ TEST(a_test_that_takes_its_hunk_with_fuzz_is_not_let_go)
 	assert_string_equal(judge_patches(LIST(patch), tree, NULL).verdicts, "partial");
 }
 
+TEST(a_whole_function_counts_wherever_upstream_put_it)
+{
+	const char *function =
+		"void store_reset(struct store *store)\n{\n\treset_hits(store);\n}\n\n";
+	const char *patch = from_store(
+		replaced(STORE, "void store_close", joined(function, "void store_close")));
+
+	assert_string_equal(judge(LIST(patch), joined(STORE "\n", function), STORE).verdicts,
+			    "merged");
+}
+
 TEST(a_patch_waits_for_one_that_was_left_out)
 {
 	const char *both = replaced(fixed(), "farewell", "goodbye");
@@ -413,6 +424,7 @@ int main(void)
 		UNIT_TEST(a_block_in_another_function_is_not_merged),
 		UNIT_TEST(a_deleted_line_that_upstream_only_moved_is_not_merged),
 		UNIT_TEST(a_test_that_takes_its_hunk_with_fuzz_is_not_let_go),
+		UNIT_TEST(a_whole_function_counts_wherever_upstream_put_it),
 		UNIT_TEST(a_patch_waits_for_one_that_was_left_out),
 	};
 

@@ -26,8 +26,8 @@ bool part_is_code(const struct attempt *attempt, const struct part *part);
 /* Whether a part that is no code can go with a patch whose code is merged. */
 bool part_may_be_let_go(const struct part *part);
 
-/* Whether a hunk applies exactly. Unless `strictly`, one that would add its lines again does not
- * count. */
+/* Whether a hunk applies exactly. One that would add its lines again does not count; if `strictly`,
+ * only where they are whole functions. */
 bool part_has_open_hunk(const struct part *part, bool strictly);
 
 /* Whether some hunk's change is still to be made, though perhaps only by fuzz or a merge. */
