@@ -79,27 +79,32 @@ static void add_wildcards(struct strings *patterns, struct arena *arena, struct 
 	}
 }
 
-static void drop_mentioned(struct search *s, const char *file)
+static void drop_mentioned(struct strings *candidates, struct arena *scratch, struct slice text)
 {
-	struct arena scratch = { 0 };
 	struct strings patterns = { 0 };
-	struct slice text = { 0 };
-	struct error ignored;
 	size_t kept = 0;
 
-	if (fs_read_text(&text, &scratch, path_join(&scratch, s->folder, file),
-			 MENTIONING_FILE_LIMIT, &ignored))
-		text = (struct slice){ 0 };
-	add_wildcards(&patterns, &scratch, text);
-	ARRAY_EACH(const char *, path, &s->candidates) {
+	add_wildcards(&patterns, scratch, text);
+	ARRAY_EACH(const char *, path, candidates) {
 		bool mentioned = text_mentions_file(text, *path);
 
 		for (size_t i = 0; i < patterns.count && !mentioned; i++)
 			mentioned = path_matches(*path, patterns.items[i]);
 		if (!mentioned)
-			s->candidates.items[kept++] = *path;
+			candidates->items[kept++] = *path;
 	}
-	s->candidates.count = kept;
+	candidates->count = kept;
+}
+
+static void read_mentions(struct search *s, const char *file)
+{
+	struct arena scratch = { 0 };
+	struct error ignored;
+	struct slice text;
+
+	if (!fs_read_text(&text, &scratch, path_join(&scratch, s->folder, file),
+			  MENTIONING_FILE_LIMIT, &ignored))
+		drop_mentioned(&s->candidates, &scratch, text);
 	arena_free(&scratch);
 }
 
@@ -119,7 +124,7 @@ struct strings strays_find(struct arena *arena, const char *folder, const struct
 	for (size_t i = 0; i < s.folders.count; i++)
 		look_in(&s, slice_string(arena, s.folders.items[i].key));
 	for (size_t i = 0; i < s.others.count && s.candidates.count; i++)
-		drop_mentioned(&s, s.others.items[i]);
+		read_mentions(&s, s.others.items[i]);
 	strings_sort(&s.candidates);
 	return s.candidates;
 }

@@ -14,7 +14,7 @@ def source_path(number: int) -> str:
 
 
 def source_text(number: int, lines: int) -> str:
-    """C-like lines that each stand once, and compress about as well as real code."""
+    """C-like lines that each stand once."""
     bits = random.Random(number).getrandbits
     return "".join(f"static int value_{number}_{line} = lookup(table, 0x{bits(32):08x});\n" for line in range(lines))
 
