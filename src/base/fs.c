@@ -13,6 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/interrupt.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -245,6 +246,8 @@ int fs_replace(const char *path, struct file file, enum fs_durability durability
 	struct fs_info old;
 	int rc = -1;
 
+	/* A signal must not leave the temporary file behind. */
+	interrupt_defer();
 	if (fs_stat(&old, path, FS_NO_FOLLOW, err))
 		goto done;
 	if (fs_create(temporary, file, fs_inherited_permissions(&old, file.kind), durability,
@@ -258,6 +261,7 @@ int fs_replace(const char *path, struct file file, enum fs_durability durability
 	}
 	rc = durability == FS_DURABLE ? fs_sync_folder(folder, err) : 0;
 done:
+	interrupt_resume();
 	arena_free(&scratch);
 	return rc;
 }
@@ -286,10 +290,12 @@ static bool make_folder(const char *path)
 	if (mkdir(path, 0777) == 0)
 		return true;
 	int cause = errno;
-	bool exists = stat(path, &found) == 0 && S_ISDIR(found.st_mode);
+	bool is_there = stat(path, &found) == 0;
 
-	errno = cause;
-	return exists;
+	/* If it exists and cannot be looked at, that is the cause. */
+	if (is_there || cause != EEXIST || errno == ENOENT)
+		errno = cause;
+	return is_there && S_ISDIR(found.st_mode);
 }
 
 int fs_make_folders(const char *path, struct error *err)
@@ -368,4 +374,9 @@ int fs_remove_tree(const char *path, struct error *err)
 bool fs_remove_folder_if_empty(const char *path)
 {
 	return rmdir(path) == 0;
+}
+
+bool fs_disk_is_to_blame(void)
+{
+	return errno == ENOSPC || errno == EDQUOT || errno == EIO;
 }

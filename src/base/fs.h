@@ -80,6 +80,9 @@ int fs_remove_tree(const char *path, struct error *err);
 /* Says whether it did. */
 bool fs_remove_folder_if_empty(const char *path);
 
+/* Right after a failure: whether the disk is full or faulty, as against the path being unfit. */
+bool fs_disk_is_to_blame(void);
+
 /* A name that no other run or thread uses: `prefix` and random letters. */
 char *fs_unique_name(struct arena *arena, const char *prefix);
 

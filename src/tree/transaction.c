@@ -1,7 +1,8 @@
 /*
  * The journal folder holds each edit's two files, N.old and N.new, and then `plan`, which lists the
- * edits. While `plan` exists the step is undone by whoever finds it; removing it commits the step.
- * Undoing only renames and removes, so it works on a full disk.
+ * edits and the folders that they need. While `plan` exists the step is undone by whoever finds it.
+ * Renaming it to `done` commits the step, and only then do emptied folders go. So undoing only
+ * renames and removes, and works on a full disk.
  */
 #include "tree/transaction.h"
 
@@ -12,14 +13,26 @@
 #include "base/hash.h"
 #include "base/interrupt.h"
 #include "base/lock.h"
+#include "base/map.h"
 #include "base/path.h"
 
 #define PLAN_HEADING "feedpatch transaction 1"
+#define ABSENT "absent"
 
 struct transaction {
 	const struct context *context;
 	struct arena *arena;
-	const char *folder, *journal, *plan;
+	const char *folder, *journal, *plan, *done;
+};
+
+/* Written as "edit|create|folder FINGERPRINT PATH". The edits come first, numbered from 0. */
+struct record {
+	struct slice action, fingerprint;
+	const char *path;
+};
+
+struct records {
+	ARRAY(struct record);
 };
 
 static struct transaction transaction_in(const struct context *context, struct arena *arena,
@@ -27,8 +40,12 @@ static struct transaction transaction_in(const struct context *context, struct a
 {
 	const char *journal = path_join(arena, folder, TRANSACTION_FOLDER);
 
-	return (struct transaction){ context, arena, folder, journal,
-				     path_join(arena, journal, "plan") };
+	return (struct transaction){ context,
+				     arena,
+				     folder,
+				     journal,
+				     path_join(arena, journal, "plan"),
+				     path_join(arena, journal, "done") };
 }
 
 static const char *saved_path(const struct transaction *t, size_t index, const char *side)
@@ -39,38 +56,44 @@ static const char *saved_path(const struct transaction *t, size_t index, const c
 /* Tells files apart well enough to know whether one is still what the step left. */
 static const char *fingerprint(struct arena *arena, struct file file)
 {
-	return file.kind == FILE_ABSENT ? "absent" : hash_of(arena, HASH_SHA256, file.content);
+	return file.kind == FILE_ABSENT ? ABSENT : hash_of(arena, HASH_SHA256, file.content);
 }
 
 /* A journal may have come with a checkout, so its paths are trusted no more than a patch's. */
+static int is_inside(bool *out, const struct transaction *t, const char *path, struct error *err)
+{
+	*out = *path && !path_escapes(path);
+	while (*out && strchr(path, '/')) {
+		struct fs_info info;
+
+		path = path_parent(t->arena, path);
+		if (fs_stat(&info, path_join(t->arena, t->folder, path), FS_NO_FOLLOW, err))
+			return -1;
+		*out = info.kind != FILE_SYMLINK;
+	}
+	return 0;
+}
+
 static int check_inside(const struct transaction *t, const char *path, struct error *err)
 {
-	struct fs_info info = { FILE_ABSENT };
+	bool inside;
 
-	for (const char *above = path;
-	     strchr(above, '/') && !path_escapes(path) && info.kind != FILE_SYMLINK;) {
-		above = path_parent(t->arena, above);
-		if (fs_stat(&info, path_join(t->arena, t->folder, above), FS_NO_FOLLOW, err))
-			return -1;
-	}
-	if (!*path || path_escapes(path) || info.kind == FILE_SYMLINK)
+	if (is_inside(&inside, t, path, err))
+		return -1;
+	if (!inside)
 		return error_input(err,
 				   "%s lies outside %s or behind a symbolic link; edit it by hand",
 				   path, t->folder);
 	return 0;
 }
 
-static int remove_with_folders(struct arena *arena, const char *folder, const char *path,
-			       struct error *err)
+/* An empty folder that stays does no harm, so this cannot fail. */
+static void remove_emptied_folders(struct arena *arena, const char *folder, const char *path)
 {
-	if (fs_remove(path_join(arena, folder, path), err))
-		return -1;
 	while (strchr(path, '/')) {
 		path = path_parent(arena, path);
-		if (!fs_remove_folder_if_empty(path_join(arena, folder, path)))
-			break;
+		(void)fs_remove_folder_if_empty(path_join(arena, folder, path));
 	}
-	return 0;
 }
 
 static int move_into_place(const struct transaction *t, const char *saved, const char *path,
@@ -85,52 +108,98 @@ static int move_into_place(const struct transaction *t, const char *saved, const
 		       : 0;
 }
 
-/* A record is "edit|create FINGERPRINT PATH". */
-static int undo_record(const struct transaction *t, size_t index, struct slice record,
-		       struct error *err)
+static int read_records(struct records *out, const struct transaction *t, const char *path,
+			struct error *err)
 {
-	struct slice action, expected;
-	struct file now, old;
-
-	slice_next_field(&action, &record, ' ');
-	slice_next_field(&expected, &record, ' ');
-	const char *path = slice_string(t->arena, record), *saved = saved_path(t, index, "old");
-	bool was_created = slice_is(action, "create");
-
-	if (check_inside(t, path, err) || fs_read_file(&old, t->arena, saved, err) ||
-	    fs_read_file(&now, t->arena, path_join(t->arena, t->folder, path), err))
-		return -1;
-	if (was_created ? now.kind == FILE_FOLDER : old.kind == FILE_ABSENT || file_equal(now, old))
-		return 0;
-	if (!slice_is(expected, fingerprint(t->arena, now)) && !(was_created && !now.kind)) {
-		context_notice(t->context,
-			       "%s was changed after a run was killed; it stays as it is",
-			       path_join(t->arena, t->folder, path));
-		return 0;
-	}
-	return was_created ? remove_with_folders(t->arena, t->folder, path, err)
-			   : move_into_place(t, saved, path, err);
-}
-
-static int undo(const struct transaction *t, struct error *err)
-{
-	struct slices records = { 0 };
-	struct slice record;
+	struct slice line;
 	struct file plan;
 
-	if (fs_read_file(&plan, t->arena, t->plan, err))
+	*out = (struct records){ 0 };
+	if (fs_read_file(&plan, t->arena, path, err))
 		return -1;
-	if (slice_next_field(&record, &plan.content, '\0') && !slice_is(record, PLAN_HEADING))
+	if (slice_next_field(&line, &plan.content, '\0') && !slice_is(line, PLAN_HEADING))
 		return error_input(err,
 				   "%s is from another version of feedpatch; finish it with that "
 				   "one, or restore its *.old files by hand and remove it",
 				   t->journal);
-	while (slice_next_field(&record, &plan.content, '\0'))
-		ARRAY_PUSH(t->arena, &records, record);
-	for (size_t i = records.count; i-- > 0;)
-		if (undo_record(t, i, records.items[i], err))
+	while (slice_next_field(&line, &plan.content, '\0')) {
+		struct record record = { 0 };
+
+		slice_next_field(&record.action, &line, ' ');
+		slice_next_field(&record.fingerprint, &line, ' ');
+		record.path = slice_string(t->arena, line);
+		ARRAY_PUSH(t->arena, out, record);
+	}
+	return 0;
+}
+
+static int undo_record(const struct transaction *t, size_t index, const struct record *record,
+		       struct error *err)
+{
+	const char *target = path_join(t->arena, t->folder, record->path);
+	const char *saved = saved_path(t, index, "old");
+	bool was_created = slice_is(record->action, "create");
+	struct file now, old;
+
+	if (check_inside(t, record->path, err))
+		return -1;
+	if (slice_is(record->action, "folder")) {
+		(void)fs_remove_folder_if_empty(target);
+		return 0;
+	}
+	if (fs_read_file(&old, t->arena, saved, err) || fs_read_file(&now, t->arena, target, err))
+		return -1;
+	if (was_created ? !file_kind_has_content(now.kind) : !old.kind || file_equal(now, old))
+		return 0;
+	if (!slice_is(record->fingerprint, fingerprint(t->arena, now))) {
+		context_notice(t->context,
+			       "%s was changed after a run was killed; it stays as it is", target);
+		return 0;
+	}
+	return was_created ? fs_remove(target, err) : move_into_place(t, saved, record->path, err);
+}
+
+/* New files go first, then their folders, since an old file may need the place of either. */
+static int undo(const struct transaction *t, struct error *err)
+{
+	static const char *const actions[] = { "create", "folder", "edit" };
+	struct records records;
+
+	if (read_records(&records, t, t->plan, err))
+		return -1;
+	for (size_t pass = 0; pass < sizeof(actions) / sizeof(*actions); pass++)
+		for (size_t i = 0; i < records.count; i++)
+			if (slice_is(records.items[i].action, actions[pass]) &&
+			    undo_record(t, i, &records.items[i], err))
+				return -1;
+	return fs_remove(t->plan, err);
+}
+
+static int finish(const struct transaction *t, struct error *err)
+{
+	struct records records;
+
+	if (read_records(&records, t, t->done, err))
+		return -1;
+	/* After a power cut the plan must not come back without the old files. */
+	if (records.count && fs_sync_folder(t->journal, err))
+		return -1;
+	ARRAY_EACH(const struct record, record, &records) {
+		bool deleted_inside = false;
+
+		if (slice_is(record->fingerprint, ABSENT) &&
+		    is_inside(&deleted_inside, t, record->path, err))
 			return -1;
-	return fs_remove(t->plan, err) ? -1 : fs_remove_tree(t->journal, err);
+		if (deleted_inside)
+			remove_emptied_folders(t->arena, t->folder, record->path);
+	}
+	return 0;
+}
+
+/* Undoes the step or finishes it, whichever the journal calls for, and removes that. */
+static int settle(const struct transaction *t, struct error *err)
+{
+	return undo(t, err) || finish(t, err) ? -1 : fs_remove_tree(t->journal, err);
 }
 
 static int recover(const struct transaction *t, struct error *err)
@@ -145,7 +214,7 @@ static int recover(const struct transaction *t, struct error *err)
 		return 0;
 	if (pending)
 		context_notice(t->context, "undoing what an interrupted run left in %s", t->folder);
-	return undo(t, err);
+	return settle(t, err);
 }
 
 static int save_files(const struct transaction *t, size_t index, const struct file_edit *edit,
@@ -160,6 +229,8 @@ static int save_files(const struct transaction *t, size_t index, const struct fi
 		return -1;
 	if (now.kind == FILE_SYMLINK && edit->before.kind != FILE_SYMLINK)
 		return error_input(err, "%s is a symbolic link; put the file itself there", target);
+	if (now.kind && !file_kind_has_content(now.kind))
+		return error_input(err, "%s is not a file; move it out of the way", target);
 	if (!slice_equal(now.content, edit->before.content) || !now.kind != !edit->before.kind)
 		return error_set(err, STATUS_ENVIRONMENT,
 				 "%s changed while feedpatch ran; run the command again", target);
@@ -173,6 +244,32 @@ static int save_files(const struct transaction *t, size_t index, const struct fi
 		       FS_DURABLE, err)))
 		return error_wrap(err, "%s", target);
 	return interrupt_check(err);
+}
+
+/* Records the folders that the step will make, the innermost first. */
+static int list_new_folders(struct buffer *plan, const struct transaction *t,
+			    const struct file_edits *edits, struct error *err)
+{
+	struct strings folders = { 0 };
+	struct map seen = { t->arena };
+
+	ARRAY_EACH(const struct file_edit, edit, edits)
+		for (const char *path = edit->path; !edit->before.kind && strchr(path, '/');) {
+			struct fs_info info;
+
+			path = path_parent(t->arena, path);
+			if (map_has(&seen, path))
+				break;
+			map_insert(&seen, slice_of(path));
+			if (fs_stat(&info, path_join(t->arena, t->folder, path), FS_NO_FOLLOW, err))
+				return -1;
+			if (info.kind != FILE_FOLDER)
+				ARRAY_PUSH(t->arena, &folders, path);
+		}
+	strings_sort(&folders);
+	for (size_t i = folders.count; i-- > 0;)
+		buffer_printf(plan, "folder - %s%c", folders.items[i], '\0');
+	return 0;
 }
 
 static int write_journal(const struct transaction *t, const struct file_edits *edits,
@@ -191,7 +288,8 @@ static int write_journal(const struct transaction *t, const struct file_edits *e
 		buffer_printf(&plan, "%s %s %s%c", edit->before.kind ? "edit" : "create",
 			      fingerprint(t->arena, edit->after), edit->path, '\0');
 	}
-	if (fs_replace(t->plan, (struct file){ FILE_REGULAR, buffer_slice(&plan) }, FS_DURABLE,
+	if (list_new_folders(&plan, t, edits, err) ||
+	    fs_replace(t->plan, (struct file){ FILE_REGULAR, buffer_slice(&plan) }, FS_DURABLE,
 		       err))
 		return -1;
 	return fs_sync_folder(t->folder, err);
@@ -209,6 +307,13 @@ static struct file_edits in_order(struct arena *arena, const struct file_edits *
 	return ordered;
 }
 
+static int delete_file(const struct transaction *t, const char *path, struct error *err)
+{
+	const char *target = path_join(t->arena, t->folder, path);
+
+	return fs_remove(target, err) ? -1 : fs_sync_folder(path_parent(t->arena, target), err);
+}
+
 static int carry_out(const struct transaction *t, const struct file_edits *edits, struct error *err)
 {
 	if (write_journal(t, edits, err))
@@ -217,10 +322,10 @@ static int carry_out(const struct transaction *t, const struct file_edits *edits
 		const struct file_edit *edit = &edits->items[i];
 
 		if (edit->after.kind ? move_into_place(t, saved_path(t, i, "new"), edit->path, err)
-				     : remove_with_folders(t->arena, t->folder, edit->path, err))
+				     : delete_file(t, edit->path, err))
 			return -1;
 	}
-	return fs_remove(t->plan, err);
+	return fs_rename(t->plan, t->done, err);
 }
 
 int transaction_commit(const struct context *context, const char *folder,
@@ -240,8 +345,7 @@ int transaction_commit(const struct context *context, const char *folder,
 		goto done;
 	interrupt_defer();
 	rc = carry_out(&t, &ordered, err);
-	/* After a success there is no plan, and this only clears the journal away. */
-	if (undo(&t, &cleanup))
+	if (settle(&t, &cleanup))
 		context_notice(context, "%s; the next run cleans up %s", cleanup.message,
 			       t.journal);
 	interrupt_resume();
@@ -299,8 +403,12 @@ static int write_edit(struct arena *arena, const char *folder, const struct file
 {
 	const char *target = path_join(arena, folder, edit->path);
 
-	if (!edit->after.kind)
-		return remove_with_folders(arena, folder, edit->path, err);
+	if (!edit->after.kind) {
+		int rc = fs_remove(target, err);
+
+		remove_emptied_folders(arena, folder, edit->path);
+		return rc;
+	}
 	if (!edit->before.kind && fs_make_folders(path_parent(arena, target), err))
 		return -1;
 	return fs_replace(target, edit->after, FS_FAST, err);
