@@ -124,11 +124,19 @@ static int check_index(const struct work_tree *checkout, struct error *err)
 	return rc;
 }
 
-static int check_status(const struct work_tree *checkout, struct error *err)
+struct entry index_entry(git_index *index, const char *path)
+{
+	const git_index_entry *found = git_index_get_bypath(index, path, 0);
+
+	return found ? (struct entry){ found->id, (git_filemode_t)found->mode }
+		     : (struct entry){ 0 };
+}
+
+/* The paths that git would list as uncommitted. */
+static int read_status(struct map *out, const struct work_tree *checkout, struct error *err)
 {
 	git_status_options options = GIT_STATUS_OPTIONS_INIT;
 	git_status_list *list;
-	int rc = 0;
 
 	options.flags = GIT_STATUS_OPT_INCLUDE_UNTRACKED | GIT_STATUS_OPT_RECURSE_UNTRACKED_DIRS |
 			GIT_STATUS_OPT_INCLUDE_IGNORED | GIT_STATUS_OPT_RECURSE_IGNORED_DIRS |
@@ -137,15 +145,70 @@ static int check_status(const struct work_tree *checkout, struct error *err)
 	if (git_status_list_new(&list, checkout->handle, &options))
 		return libgit2_error(err, STATUS_INPUT, "%s: cannot tell what is uncommitted",
 				     checkout->folder);
-	const git_status_entry *entry = git_status_byindex(list, 0);
-	if (entry)
-		rc = in_the_way(
-			checkout,
-			(entry->head_to_index ? entry->head_to_index : entry->index_to_workdir)
-				->new_file.path,
-			err);
+	for (size_t i = 0; i < git_status_list_entrycount(list); i++) {
+		const git_status_entry *entry = git_status_byindex(list, i);
+		const git_diff_delta *delta =
+			entry->head_to_index ? entry->head_to_index : entry->index_to_workdir;
+
+		map_insert(out, slice_copy(out->arena, slice_of(delta->new_file.path)));
+	}
 	git_status_list_free(list);
-	return rc;
+	return 0;
+}
+
+static int holds(bool *out, const struct work_tree *checkout, struct entry entry, const char *path,
+		 struct error *err)
+{
+	struct arena *arena = checkout->repository->arena;
+	struct file now, expected;
+
+	if (fs_read_file(&now, arena, path_join(arena, checkout->folder, path), err) ||
+	    work_tree_content(&expected, checkout, entry, path, err))
+		return -1;
+	/* What a folder holds is listed by itself. */
+	*out = file_equal(now, expected) || (now.kind == FILE_FOLDER && !entry.mode);
+	return 0;
+}
+
+/* Work that is the change itself, in the file or the index, cannot be lost by making it. */
+static int check_uncommitted(const struct work_tree *checkout, const struct entry_change *change,
+			     struct error *err)
+{
+	git_index *index;
+	bool is_old, is_new;
+
+	if (holds(&is_old, checkout, change->before, change->path, err) ||
+	    holds(&is_new, checkout, change->after, change->path, err))
+		return -1;
+	if (git_repository_index(&index, checkout->handle))
+		return libgit2_error(err, STATUS_INPUT, "%s: cannot read the index",
+				     checkout->folder);
+	struct entry staged = index_entry(index, change->path);
+
+	git_index_free(index);
+	if ((is_old || is_new) &&
+	    (entry_equal(staged, change->before) || entry_equal(staged, change->after)))
+		return 0;
+	return in_the_way(checkout, change->path, err);
+}
+
+static int check_status(struct work_tree *checkout, struct error *err)
+{
+	struct arena *arena = checkout->repository->arena;
+	struct map uncommitted = { arena };
+
+	if (read_status(&uncommitted, checkout, err))
+		return -1;
+	ARRAY_EACH(const struct map_entry, entry, &uncommitted)
+		if (!strings_contain(&checkout->paths, entry->key.ptr))
+			return in_the_way(checkout, entry->key.ptr, err);
+	ARRAY_EACH(const struct entry_change, change, &checkout->changes) {
+		if (!map_has(&uncommitted, change->path))
+			ARRAY_PUSH(arena, &checkout->untouched, *change);
+		else if (check_uncommitted(checkout, change, err))
+			return -1;
+	}
+	return 0;
 }
 
 /* A file or link that is not the branch's may stand where a new file needs a folder. */
@@ -169,11 +232,21 @@ static int check_folders(const struct work_tree *checkout, const char *path, str
 	return 0;
 }
 
+static bool is_gits_own(const char *path)
+{
+	struct slice rest = slice_of(path), name;
+
+	while (slice_next_field(&name, &rest, '/'))
+		if (slice_is_caseless(name, ".git"))
+			return true;
+	return false;
+}
+
 int work_tree_prepare(struct work_tree *checkout, const char *from, const char *to,
 		      struct error *err)
 {
 	struct repository *repository = checkout->repository;
-	struct entry_changes changes;
+	git_oid old_tree, new_tree;
 	struct file unread;
 
 	if (checkout->is_rebasing ||
@@ -182,99 +255,24 @@ int work_tree_prepare(struct work_tree *checkout, const char *from, const char *
 				   "%s is in the middle of a merge, rebase, cherry-pick or bisect; "
 				   "finish or abort that first",
 				   checkout->folder);
-	if (commit_tree_id(&checkout->old_tree, repository, from, err) ||
-	    commit_tree_id(&checkout->new_tree, repository, to, err) ||
-	    entries_compare(&changes, repository, &checkout->old_tree, &checkout->new_tree, err))
+	if (commit_tree_id(&old_tree, repository, from, err) ||
+	    commit_tree_id(&new_tree, repository, to, err) ||
+	    entries_compare(&checkout->changes, repository, &old_tree, &new_tree, err))
 		return -1;
-	ARRAY_EACH(const struct entry_change, change, &changes) {
+	ARRAY_EACH(const struct entry_change, change, &checkout->changes) {
+		/* A commit can name such paths, though git never checks one out. */
+		if (path_escapes(change->path) || is_gits_own(change->path))
+			return error_input(err, "%s: the pick has the unsafe path %s; leave it out",
+					   checkout->folder, change->path);
 		ARRAY_PUSH(repository->arena, &checkout->paths, change->path);
 		if (!git_odb_exists(repository->objects, &change->after.id) &&
 		    entry_read(&unread, repository, change->after, change->path, err))
 			return -1;
 	}
-	if (!changes.count)
+	if (!checkout->changes.count)
 		return 0;
-	ARRAY_EACH(const struct entry_change, change, &changes)
+	ARRAY_EACH(const struct entry_change, change, &checkout->changes)
 		if (!change->before.mode && check_folders(checkout, change->path, err))
 			return -1;
 	return check_index(checkout, err) ? -1 : check_status(checkout, err);
-}
-
-/*
- * Git tells times apart only by the second, so it reads a file that is as new as the index. Once
- * the index is written again it would trust that entry, and miss an edit of the same size.
- */
-static int distrust_recent_entries(const struct work_tree *checkout, struct error *err)
-{
-	struct fs_info written;
-	git_index *index;
-
-	if (git_repository_index(&index, checkout->handle))
-		return libgit2_error(err, STATUS_INPUT, "%s: cannot read the index",
-				     checkout->folder);
-	int rc = fs_stat(&written, git_index_path(index), FS_FOLLOW, err);
-	for (size_t i = 0; !rc && i < git_index_entrycount(index); i++) {
-		git_index_entry entry = *git_index_get_byindex(index, i);
-
-		if (!entry.file_size || entry.mtime.seconds < written.modified)
-			continue;
-		entry.file_size = 0;
-		entry.path = arena_strdup(checkout->repository->arena, entry.path);
-		if (git_index_add(index, &entry))
-			rc = libgit2_error(err, STATUS_INPUT, "%s: cannot update the index",
-					   checkout->folder);
-	}
-	git_index_free(index);
-	return rc;
-}
-
-/* Gives libgit2's code. */
-static int switch_trees(const struct work_tree *checkout, const git_oid *from, const git_oid *to,
-			unsigned strategy)
-{
-	git_checkout_options options = GIT_CHECKOUT_OPTIONS_INIT;
-	git_tree *target = NULL;
-
-	/* To libgit2 no paths means all of them. */
-	if (!checkout->paths.count)
-		return 0;
-	options.checkout_strategy = strategy | GIT_CHECKOUT_DISABLE_PATHSPEC_MATCH;
-	options.paths = path_list(checkout);
-	int code = git_oid_is_zero(from)
-			   ? 0
-			   : git_tree_lookup(&options.baseline, checkout->handle, from);
-	if (!code)
-		code = git_tree_lookup(&target, checkout->handle, to);
-	if (!code)
-		code = git_checkout_tree(checkout->handle, (const git_object *)target, &options);
-	git_tree_free(options.baseline);
-	git_tree_free(target);
-	return code;
-}
-
-int work_tree_advance(const struct work_tree *checkout, struct error *err)
-{
-	if (distrust_recent_entries(checkout, err))
-		return -1;
-	int code = switch_trees(checkout, &checkout->old_tree, &checkout->new_tree,
-				GIT_CHECKOUT_SAFE | GIT_CHECKOUT_DONT_OVERWRITE_IGNORED);
-
-	if (!code)
-		return 0;
-	libgit2_record_error(err, STATUS_ENVIRONMENT, "%s: cannot update the files",
-			     checkout->folder);
-	/* A conflict is found before anything is written, and is someone's new work. */
-	if (code != GIT_ECONFLICT)
-		work_tree_undo(checkout, err);
-	return -1;
-}
-
-/* Force is safe: work_tree_prepare found nothing uncommitted at these paths. */
-void work_tree_undo(const struct work_tree *checkout, struct error *err)
-{
-	if (switch_trees(checkout, &checkout->new_tree, &checkout->old_tree, GIT_CHECKOUT_FORCE))
-		error_record(
-			err, err->status,
-			"%s; the branch has not moved, but see 'git status' for files to restore",
-			err->message);
 }

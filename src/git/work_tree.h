@@ -10,7 +10,8 @@ struct work_tree {
 	git_repository *handle;
 	bool is_rebasing;
 	/* Set by work_tree_prepare. */
-	git_oid old_tree, new_tree;
+	struct entry_changes changes;
+	struct entry_changes untouched; /* those of them that no one has made there already */
 	struct strings paths;
 };
 
@@ -18,7 +19,10 @@ struct work_tree {
 int work_tree_find(struct work_tree *out, struct repository *repository, const char *reference,
 		   struct error *err);
 
-/* Fails unless every path that differs between the commits is untouched there. Writes nothing. */
+/*
+ * Fails unless every path that differs between the commits is there as in one of them: a killed
+ * run leaves some of each. Writes nothing.
+ */
 int work_tree_prepare(struct work_tree *checkout, const char *from, const char *to,
 		      struct error *err);
 
@@ -27,5 +31,11 @@ int work_tree_advance(const struct work_tree *checkout, struct error *err);
 
 /* Puts them back after the failure in `err`, and adds to its message if it cannot. */
 void work_tree_undo(const struct work_tree *checkout, struct error *err);
+
+/* The file that git would put at `path`, with its line endings. */
+int work_tree_content(struct file *out, const struct work_tree *checkout, struct entry entry,
+		      const char *path, struct error *err);
+
+struct entry index_entry(git_index *index, const char *path);
 
 #endif

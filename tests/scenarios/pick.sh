@@ -332,3 +332,15 @@ test_bad_names_are_refused() {
 	exits 2 pick main --onto release
 	says 'not a git repository'
 }
+
+test_a_pick_that_was_killed_among_the_files_is_finished() {
+	start
+	write up/.gitattributes '*.bat text eol=crlf'
+	write up/run.bat one
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up switch -q release
+	sed -i 's/^20$/twenty/' up/src/calc.c
+	exits 0 pick "$fix" --onto release -C up
+	holds up/run.bat $'one\r'
+	equal "$(git_in up status --porcelain)" ""
+}
