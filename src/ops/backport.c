@@ -194,18 +194,9 @@ static int add_as_rules(struct job *job, struct error *err)
 static int open_recipe(struct feedstock *out, const struct context *context,
 		       const struct backport_request *request, struct error *err)
 {
-	bool is_pending;
-
+	/* Undoing a killed run may change the recipe, so it is read again. */
 	if (feedstock_open(out, context, request->recipe, err) ||
-	    transaction_is_pending(&is_pending, out->folder, err))
-		return -1;
-	if (!is_pending)
-		return 0;
-	if (request->dry_run)
-		return error_input(
-			err, "%s: an earlier run was cut short; run without --dry-run to finish it",
-			out->folder);
-	if (transaction_recover(context, out->folder, err))
+	    transaction_ready(context, out->folder, !request->dry_run, err))
 		return -1;
 	return feedstock_open(out, context, request->recipe, err);
 }

@@ -104,9 +104,11 @@ static int build_in_temporary(struct build *build, struct error *err)
 	struct error ignored;
 	const char *folder;
 
-	if (fs_make_unique_folder(&folder, arena, NULL, "feedpatch-build-", err))
-		return -1;
 	interrupt_defer();
+	if (fs_make_unique_folder(&folder, arena, NULL, "feedpatch-build-", err)) {
+		interrupt_resume();
+		return -1;
+	}
 	int rc = build_in(build, path_join(arena, folder, "work"), err);
 
 	if ((rc || !report->rewrite.end.status) && !fs_remove_tree(folder, &ignored))

@@ -161,9 +161,14 @@ static int choose_place(struct journal *journal, struct error *err)
 		bool locked;
 
 		journal->stem = stems.items[i];
-		if (i != unsuitable && !fs_make_folders(path_parent(arena, journal->stem), err) &&
+		if (i == unsuitable)
+			continue;
+		if (!fs_make_folders(path_parent(arena, journal->stem), err) &&
 		    !is_locked(&locked, journal, 0, err))
 			return 0;
+		/* That may pass, and runs in two places would not wait for each other. */
+		if (fs_disk_is_to_blame())
+			break;
 	}
 	return error_wrap(
 		err, "no place for the journal of %s (" JOURNAL_FOLDER_VARIABLE " can name one)",
