@@ -1,0 +1,16 @@
+# The fault injector for tests/scenarios/faults.sh, and `make test-unprivileged`.
+
+INJECTOR := $(BUILD)/tests/faults/inject
+
+.PHONY: test-unprivileged
+
+scenarios: $(INJECTOR)
+
+# Without CFLAGS: it starts thousands of times, and a sanitizer would only slow it.
+$(INJECTOR): tests/faults/inject.c tests/faults/calls.c tests/faults/calls.h | $(SETUP)
+	@mkdir -p $(@D)
+	@$(CC) -std=c17 -Itests $(DEFINES) -O2 -pthread $(WARNINGS) $(if $(WERROR),-Werror) \
+		-o $@ $(filter %.c,$^)
+
+test-unprivileged: $(PROGRAM) $(SUITES) $(INJECTOR)
+	+tests/faults/unprivileged test

@@ -1,0 +1,245 @@
+# shellcheck shell=bash
+# shellcheck disable=SC2016 # the scripts that are passed on expand their own variables
+# Every file-system call of each command fails, fills the disk, or meets a signal, in turn.
+# A command joins with a set-up and one `survives`; all of the present folder is watched.
+
+. "$PROJECT/tests/support/faults.sh"
+. "$PROJECT/tests/support/sources.sh"
+
+export GIT_COMMITTER_NAME=Packager GIT_COMMITTER_EMAIL=packager@example.invalid
+export GIT_COMMITTER_DATE=2024-01-31T12:00:00+00:00
+
+# careless MODE SCRIPT COMPLAINT: the harness finds this fault in a script that edits two files.
+careless() {
+	local status=0
+	rm -f ./*.tmp
+	write a old
+	write b old
+	FAULT_STRIDE=1 sweep --modes "$1" -- bash -c "$2" >"$STDOUT" 2>"$STDERR" || status=$?
+	[ "$status" != 77 ] || skip "$(cat "$STDOUT")"
+	says "$3"
+	equal "$status" 1
+}
+
+test_the_harness_catches_careless_scripts() {
+	local stop='{ echo "feedpatch: no" >&2; exit 3; }'
+	careless kill 'echo new >a' 'torn: a'
+	careless fail 'echo new >a.tmp && mv a.tmp a; true' 'status 0, but not new: a'
+	careless fail 'echo new >a.tmp && mv a.tmp a || exit 3' 'a failure with no message'
+	careless fail 'echo new >a.tmp && mv a.tmp a' 'status 1'
+	careless fail 'read -r line <a; echo "$line"' 'status 0 with another report'
+	careless full "for f in a b; do echo new >\$f.tmp && mv \$f.tmp \$f || $stop; done" \
+		'changed by a run that failed: a'
+	careless term 'for f in a b; do echo new >$f.tmp && mv $f.tmp $f; done' 'half done'
+	careless kill 'echo new >$$.tmp && mv $$.tmp a' 'wrong after the next run'
+	careless kill 'set -C; echo new >a.tmp && mv a.tmp a' 'the next run has status 1'
+}
+
+# The repository `up`, whose last commit makes every kind of change, and that as all.patch.
+make_changes() {
+	write up/src/calc.c one two three
+	write up/old/deep/gone.c gone
+	write up/before.h moved
+	write up/run.sh true
+	write up/becomes-folder file
+	commit_all up Start
+	git_in up branch release
+	write up/src/calc.c one 2 three
+	rm -r up/old up/becomes-folder
+	write up/new/deep/made.c made
+	write up/becomes-folder/file inside
+	mv up/before.h up/src/after.h
+	chmod +x up/run.sh
+	ln -s src/calc.c up/link
+	commit_all up Change
+	git_in up show >all.patch
+	rm -r up/.git/hooks
+}
+
+test_apply() {
+	make_changes
+	git_in up switch -q release
+	rm -rf up/.git
+	chmod 700 up/old
+	mkdir up/new
+	survives apply -C up all.patch
+}
+
+# A recipe for demo.tar.gz, with one patch.
+make_feedstock() {
+	make_demo
+	echo small >demo-1.0/data
+	ln -s data demo-1.0/link
+	tar czf demo.tar.gz demo-1.0
+	rm -r demo-1.0
+	recipe meta.yaml "$(pinned demo.tar.gz "$@"); patches:;   - fix.patch"
+}
+
+test_prepare_with_a_download() {
+	. "$PROJECT/tests/support/server.sh"
+	start_server
+	make_feedstock "$SERVER/demo.tar.gz"
+	serve "$SERVER/demo.tar.gz" demo.tar.gz
+	survives --own 'cache*' --abandoned 'cache*/.feedpatch-*' -- prepare --into new/out --cache cache
+}
+
+test_prepare_into_a_folder_that_exists() {
+	make_feedstock
+	mkdir out
+	survives prepare --into out
+}
+
+make_prefix() {
+	write env/include/a.h 'int index;'
+	write env/include/b.h 'int index;'
+	write feedpatch.yaml 'rules:' '  - {name: widen, files: include/*.h, find: int, replace: long}'
+}
+
+REWRITE='"$FEEDPATCH" rewrite --prefix env --rules feedpatch.yaml'
+RESTORING=(--own '.env.feedpatch-*' --admits 'to finish restoring')
+
+test_rewrite() {
+	make_prefix
+	survives "${RESTORING[@]}" --then '"$FEEDPATCH" rewrite --prefix env --restore
+		! grep -r long env' -- rewrite --prefix env --rules feedpatch.yaml
+}
+
+test_restore() {
+	make_prefix
+	exits 0 rewrite --prefix env --rules feedpatch.yaml
+	survives "${RESTORING[@]}" -- rewrite --prefix env --restore
+}
+
+test_rewrite_around_a_command() {
+	make_prefix
+	survives "${RESTORING[@]}" --between "$REWRITE" -- \
+		rewrite --prefix env --rules feedpatch.yaml -- grep -c long env/include/{a,b}.h
+}
+
+test_build() {
+	make_feedstock
+	make_prefix
+	write build.sh 'grep -q long "$PREFIX/include/b.h"' 'grep 2 src/calc.c'
+	survives "${RESTORING[@]}" --between "$REWRITE" --any-output --own 'home/.cache*' \
+		--abandoned 'tmpdir/*' --abandoned 'home/.cache*/.feedpatch-*' -- build --prefix env
+}
+
+# As after git itself, gc clears spare objects away, and a person removes a dead run's locks.
+IN_GIT=(--ignore '*.git/objects/*' --ignore '*.git/logs*' --own '*.git/index' --locks '*.git/*.lock')
+
+test_pick_in_a_bare_repository() {
+	make_changes
+	git_in . clone -q --bare --template= up bare.git
+	rm -rf up
+	survives "${IN_GIT[@]}" --then 'git -C bare.git fsck' -- pick main --onto release -C bare.git
+}
+
+test_pick_onto_a_branch_that_is_checked_out() {
+	make_changes
+	git_in up switch -q release
+	survives "${IN_GIT[@]}" --then 'git -C up fsck; test -z "$(git -C up status -s)"' \
+		--admits 'again to finish' -- pick main --onto release -C up
+}
+
+test_check_gives_the_right_verdict_or_none() {
+	make_feedstock
+	survives --ignore 'cache*' --modes fail,full -- check --cache cache --json
+}
+
+# Releases 1.0 and 2.0 of `up`, and a recipe for the first. The second has merged.patch, and moves
+# the context of moved.patch.
+make_releases() {
+	local version
+	seq -f 'line %g' 30 | write up/calc.c
+	commit_all up Start
+	git_in up tag v1.0
+	sed -i 's/line 20$/twenty/' up/calc.c
+	git_in up diff | write recipe/patches/moved.patch
+	git_in up checkout -q calc.c
+	sed -i 's/line 5$/five/' up/calc.c
+	git_in up diff | write recipe/merged/merged.patch
+	sed -i 's/line 17$/seventeen/' up/calc.c
+	commit_all up Improve
+	git_in up tag v2.0
+	for version in 1.0 2.0; do
+		git_in up archive --prefix demo/ -o "../demo-$version.tar.gz" "v$version"
+	done
+	mv up "$SCRATCH"
+	write recipe/meta.yaml '{% set version = "1.0" %}' 'package:' '  name: demo' \
+		'  version: {{ version }}' 'source:' "  url: file://$PWD/demo-{{ version }}.tar.gz" \
+		"  sha256: $(sha256 demo-1.0.tar.gz)" '  patches:' '    - merged/merged.patch' \
+		'    - patches/moved.patch' 'build:' '  number: 3'
+}
+
+CACHED=(--ignore 'home/.cache*')
+
+test_bump() {
+	make_releases
+	survives "${CACHED[@]}" -- bump recipe --to 2.0
+}
+
+test_prune() {
+	make_releases
+	sed -i "s/\"1.0\"/\"2.0\"/; s/sha256: .*/sha256: $(sha256 demo-2.0.tar.gz)/" recipe/meta.yaml
+	survives "${CACHED[@]}" -- prune recipe
+}
+
+test_backport() {
+	make_releases
+	sed -i 's/line 28$/twenty-eight/' "$SCRATCH/up/calc.c"
+	survives "${CACHED[@]}" -- backport recipe "$(commit_all "$SCRATCH/up" Fix)" \
+		--upstream "$SCRATCH/up"
+}
+
+test_edit() {
+	make_releases
+	survives "${CACHED[@]}" --own 'work/.git/*' --ignore 'work/.git/objects/*' \
+		--then 'git -C work fsck; "$FEEDPATCH" save work' -- edit recipe --into work
+}
+
+test_save() {
+	make_releases
+	exits 0 edit recipe --into work
+	sed -i 's/twenty/20/' work/calc.c
+	git_in work commit -qa --amend --no-edit
+	sed -i 's/line 28$/twenty-eight/' work/calc.c
+	commit_all work Add
+	survives "${CACHED[@]}" --ignore 'work/.git/*' -- save work
+}
+
+# refuses_read_only FOLDER ARGUMENT...: with the folder read-only, a clear failure changes nothing.
+refuses_read_only() {
+	rm -rf "$SCRATCH/before"
+	cp -a . "$SCRATCH/before"
+	chmod a-w "$1"
+	exits 3 "${@:2}"
+	chmod u+w "$1"
+	says "ermission"
+	diff -r --no-dereference -x objects "$SCRATCH/before" .
+}
+
+test_read_only_folders_of_a_tree() {
+	as_ordinary_user
+	make_changes
+	git_in up switch -q release
+	refuses_read_only up apply -C up all.patch
+	refuses_read_only up/src apply -C up all.patch
+	refuses_read_only up/old/deep apply -C up all.patch
+	refuses_read_only up/.git/refs/heads pick main --onto release -C up
+}
+
+test_read_only_folders_of_a_feedstock() {
+	as_ordinary_user
+	make_releases
+	mkdir out
+	refuses_read_only out prepare recipe --into out
+	refuses_read_only . prepare recipe --into new
+	refuses_read_only recipe bump recipe --to 2.0
+	refuses_read_only recipe/patches bump recipe --to 2.0
+}
+
+test_a_read_only_prefix() {
+	as_ordinary_user
+	make_prefix
+	refuses_read_only env/include rewrite --prefix env --rules feedpatch.yaml
+}
