@@ -204,7 +204,8 @@ test_save() {
 	git_in work commit -qa --amend --no-edit
 	sed -i 's/line 28$/twenty-eight/' work/calc.c
 	commit_all work Add
-	survives "${CACHED[@]}" --ignore 'work/.git/*' -- save work
+	survives "${CACHED[@]}" --ignore 'work/.git/*' --locks '*.git/*.lock' \
+		--admits 'again to finish' -- save work
 }
 
 # refuses_read_only FOLDER ARGUMENT...: with the folder read-only, a clear failure changes nothing.

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/fs.h"
+#include "base/interrupt.h"
 #include "base/path.h"
 #include "tree/transaction.h"
 
@@ -192,11 +193,17 @@ int workspace_store(const struct workspace *workspace, const char *head, struct 
 int workspace_store_with_recipe(const struct workspace *workspace, const char *head,
 				const struct file_edits *edits, struct error *err)
 {
+	int rc = 0;
+
+	interrupt_defer();
 	if (edits->count &&
 	    (write_record(workspace, NEXT_RECORD_NAME, err) ||
 	     transaction_commit(workspace->context, workspace->plan.folder, edits, err)))
-		return -1;
-	return workspace_store(workspace, head, err);
+		rc = -1;
+	else if (workspace_store(workspace, head, err))
+		rc = error_wrap(err, "the recipe is saved, but save again to finish");
+	interrupt_resume();
+	return rc;
 }
 
 struct judge_options workspace_judge_options(const struct workspace *workspace)
