@@ -6,13 +6,18 @@
 #include "base/path.h"
 
 /* Whether a small file of git's, if it is there, holds this one line. */
-static bool file_says(struct arena *arena, const char *folder, const char *name, const char *line)
+static int file_says(bool *out, struct arena *arena, const char *folder, const char *name,
+		     const char *line, struct error *err)
 {
-	struct error absent;
-	struct slice text;
+	const char *path = path_join(arena, folder, name);
+	struct slice text = SLICE("");
+	struct fs_info info;
 
-	return !fs_read(&text, arena, path_join(arena, folder, name), 4 * KIB, &absent) &&
-	       slice_is(slice_trim(text), line);
+	if (fs_stat(&info, path, FS_FOLLOW, err) ||
+	    (info.kind != FILE_ABSENT && fs_read(&text, arena, path, 4 * KIB, err)))
+		return -1;
+	*out = slice_is(slice_trim(text), line);
+	return 0;
 }
 
 static void release_handle(void *handle)
@@ -44,11 +49,15 @@ static int inspect(struct work_tree *out, const char *folder, const char *refere
 		   struct error *err)
 {
 	struct arena *arena = out->repository->arena;
+	bool merging, applying, is_on_it;
 
-	out->is_rebasing = file_says(arena, folder, "rebase-merge/head-name", reference) ||
-			   file_says(arena, folder, "rebase-apply/head-name", reference);
-	if (!out->is_rebasing &&
-	    !file_says(arena, folder, "HEAD", arena_printf(arena, "ref: %s", reference)))
+	if (file_says(&merging, arena, folder, "rebase-merge/head-name", reference, err) ||
+	    file_says(&applying, arena, folder, "rebase-apply/head-name", reference, err) ||
+	    file_says(&is_on_it, arena, folder, "HEAD", arena_printf(arena, "ref: %s", reference),
+		      err))
+		return -1;
+	out->is_rebasing = merging || applying;
+	if (!out->is_rebasing && !is_on_it)
 		return 0;
 	if (open_work_tree(out, folder, reference, err))
 		return -1;
