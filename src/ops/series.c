@@ -90,6 +90,10 @@ int series_of_quilt_file(struct series *out, struct arena *arena, const char *pa
 		return -1;
 	if (memchr(rest.ptr, '\0', rest.len))
 		return error_input(err, "%s is not text; save it as UTF-8", path);
+	/* As one line, it could be one comment, and so an empty series. */
+	if (slice_contains(rest, "\r") && !slice_contains(rest, "\n"))
+		return error_input(err, "%s ends its lines with CR alone; save it with LF or CRLF",
+				   path);
 	for (size_t number = 1; slice_next_line(&line, &rest); number++)
 		if (quilt_line_parse(&name, &strip, line, err) ||
 		    (name.len &&

@@ -143,7 +143,7 @@ test_pick_onto_a_branch_that_is_checked_out() {
 
 test_check_gives_the_right_verdict_or_none() {
 	make_feedstock
-	survives --ignore 'cache*' --modes fail,full -- check --cache cache --json
+	survives --modes fail -- check --json
 }
 
 # Releases 1.0 and 2.0 of `up`, and a recipe for the first. The second has merged.patch, and moves

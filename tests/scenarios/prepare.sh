@@ -128,3 +128,10 @@ test_one_core_gives_the_same_tree() {
 	exits 0 prepare --source demo.tar.xz --series /dev/null --into out
 	same_tree demo-1.0 out
 }
+
+test_a_series_with_cr_alone_is_not_taken_for_one_comment() {
+	make_demo
+	printf '# note\rfix.patch\r' >series
+	exits 2 prepare --source demo.tar.gz --series series --into out
+	says "CR alone"
+}
