@@ -73,9 +73,11 @@ static int add_hard_link(struct unpacking *job, const struct member *member, con
 }
 
 /* Whether it looks bound for a limit, by a mass of tiny members or by how much it has grown. */
-static bool is_suspicious(const struct unpacking *job)
+static bool is_suspicious(const struct unpacking *job, const struct member *member)
 {
-	uint64_t size = job->catalogue.size, count = job->catalogue.entries.count;
+	uint64_t size = job->catalogue.size;
+	/* Members of one name make one entry. */
+	uint64_t count = MAX(job->catalogue.entries.count, member->ordinal);
 
 	return (count > SUSPICIOUS_COUNT && size / count < SUSPICIOUS_MEAN_SIZE) ||
 	       (size > SUSPICIOUS_SIZE && size / SUSPICIOUS_RATIO > job->file->size);
@@ -105,7 +107,7 @@ static int add_member(struct unpacking *job, const struct member *member, struct
 	struct catalogue_entry *entry;
 
 	if (catalogue_add(&entry, &job->catalogue, member, err) ||
-	    (!job->is_vetted && is_suspicious(job) && vet(job, err)))
+	    (!job->is_vetted && is_suspicious(job, member) && vet(job, err)))
 		return -1;
 	for (size_t i = known; i < entries->count; i++) {
 		const struct catalogue_entry *added = entries->items[i].value;

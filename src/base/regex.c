@@ -6,7 +6,8 @@
 #include "base/buffer.h"
 
 enum {
-	MESSAGE_SIZE = 256
+	MESSAGE_SIZE = 256,
+	FEW_STEPS = 1000,
 };
 
 struct regex {
@@ -14,6 +15,7 @@ struct regex {
 	pcre2_code *code;
 	pcre2_match_data *groups;
 	pcre2_match_context *limits;
+	size_t steps; /* counted towards REGEX_TOTAL_STEP_LIMIT */
 };
 
 static void release(void *data)
@@ -48,8 +50,9 @@ int regex_compile(struct regex **out, struct arena *arena, struct slice pattern,
 		out_of_memory();
 	pcre2_set_newline(settings, PCRE2_NEWLINE_ANYCRLF);
 	regex->pattern = slice_string(arena, pattern);
-	regex->code = pcre2_compile(bytes_of(pattern), pattern.len, PCRE2_MULTILINE, &code, &offset,
-				    settings);
+	regex->code =
+		pcre2_compile(bytes_of(pattern), pattern.len,
+			      PCRE2_MULTILINE | PCRE2_USE_OFFSET_LIMIT, &code, &offset, settings);
 	pcre2_compile_context_free(settings);
 	if (!regex->code)
 		return error_input(err, "bad regex '%.200s': %s, at character %zu", regex->pattern,
@@ -59,7 +62,6 @@ int regex_compile(struct regex **out, struct arena *arena, struct slice pattern,
 	regex->limits = pcre2_match_context_create(NULL);
 	if (!regex->groups || !regex->limits)
 		out_of_memory();
-	pcre2_set_match_limit(regex->limits, REGEX_STEP_LIMIT);
 	pcre2_set_heap_limit(regex->limits, REGEX_MEMORY_LIMIT / KIB);
 	/* Where this is not allowed, the interpreter gives the same answers. */
 	(void)pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE);
@@ -67,21 +69,62 @@ int regex_compile(struct regex **out, struct arena *arena, struct slice pattern,
 	return 0;
 }
 
-static int search(struct regex *regex, struct slice text, size_t from, uint32_t options)
+/* Tries the starting points from `first` to `last`, with so many steps at each. */
+static int attempt(struct regex *regex, struct slice text, size_t first, size_t last,
+		   uint32_t steps)
 {
-	return pcre2_match(regex->code, bytes_of(text), text.len, from, options, regex->groups,
-			   regex->limits);
+	pcre2_set_offset_limit(regex->limits, last);
+	pcre2_set_match_limit(regex->limits, steps);
+	int code = pcre2_match(regex->code, bytes_of(text), text.len, first, 0, regex->groups,
+			       regex->limits);
+
+	if (code != PCRE2_ERROR_JIT_STACKLIMIT)
+		return code;
+	return pcre2_match(regex->code, bytes_of(text), text.len, first, PCRE2_NO_JIT,
+			   regex->groups, regex->limits);
+}
+
+/* PCRE2 does not say how many steps it took, so the allowance grows until it is enough. */
+static int search_at(struct regex *regex, struct slice text, size_t at)
+{
+	int code = attempt(regex, text, at, at, FEW_STEPS);
+
+	for (uint32_t steps = FEW_STEPS; code == PCRE2_ERROR_MATCHLIMIT &&
+					 steps < REGEX_STEP_LIMIT &&
+					 regex->steps < REGEX_TOTAL_STEP_LIMIT;) {
+		regex->steps += steps;
+		steps = MIN(4 * steps, REGEX_STEP_LIMIT);
+		code = attempt(regex, text, at, at, steps);
+	}
+	return code;
+}
+
+/* PCRE2's own limit starts anew at each place, so alone it would allow hours on a large file. */
+static int search(struct regex *regex, struct slice text, size_t from)
+{
+	int code = attempt(regex, text, from, PCRE2_UNSET, FEW_STEPS);
+	uint32_t names_line_ends = 0;
+
+	if (code != PCRE2_ERROR_MATCHLIMIT)
+		return code;
+	pcre2_pattern_info(regex->code, PCRE2_INFO_HASCRORLF, &names_line_ends);
+	code = PCRE2_ERROR_NOMATCH;
+	for (size_t at = from; at <= text.len && code == PCRE2_ERROR_NOMATCH; at++) {
+		code = search_at(regex, text, at);
+		/* As in PCRE2's own search, no match starts inside a CRLF. */
+		if (!names_line_ends && slice_starts(slice_skip(text, at), "\r\n"))
+			at++;
+	}
+	return code;
 }
 
 int regex_find(struct regex_match *out, struct regex *regex, struct slice text, size_t from,
 	       struct error *err)
 {
 	char message[MESSAGE_SIZE] = "";
-	int code = from > text.len ? PCRE2_ERROR_NOMATCH : search(regex, text, from, 0);
+	int code = from > text.len ? PCRE2_ERROR_NOMATCH : search(regex, text, from);
 
 	*out = (struct regex_match){ 0 };
-	if (code == PCRE2_ERROR_JIT_STACKLIMIT)
-		code = search(regex, text, from, PCRE2_NO_JIT);
 	if (code == PCRE2_ERROR_NOMATCH)
 		return 0;
 	if (code < 0)

@@ -12,6 +12,9 @@
 #define REGEX_STEP_LIMIT 10000000
 #define REGEX_MEMORY_LIMIT (64 * MIB)
 
+/* For all searches with one regex: steps at the starting points that need more than a few. */
+#define REGEX_TOTAL_STEP_LIMIT 100000000
+
 struct regex;
 
 struct regex_match {

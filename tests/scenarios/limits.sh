@@ -152,10 +152,7 @@ test_the_members_of_an_archive() {
 	tar_header demo/empty 0 >member
 	repeat 2001 member | xargs cat | zstd -q >members.zst
 	repeat 1000 members.zst | xargs cat >crowd.tar.zst
-	# Padded so that it is within the limit on growth.
-	{ tar_header demo/noise 4194304 && head -c 4M /dev/urandom; } | zstd -q |
-		cat - crowd.tar.zst >padded.tar.zst
-	refused_archive padded.tar.zst "limit of 2000000 members"
+	refused_archive crowd.tar.zst "limit of 2000000 members"
 }
 
 test_the_name_of_a_member() {
@@ -212,6 +209,11 @@ test_a_regular_expression_that_is_slow_at_every_place() {
 	regex_rule '(a|aa)+b'
 	capped 2 rewrite --prefix env --rules rules.yaml
 	says slow limit
+	# A few slow places are within the limit, and the search goes on past them.
+	sed -i '4,$d' env/include/a.h
+	echo aab >>env/include/a.h
+	capped 0 rewrite --prefix env --rules rules.yaml
+	equal "$(tail -n 1 env/include/a.h)" x
 }
 
 test_redirects() {
