@@ -40,6 +40,9 @@ int repository_adopt(struct repository **out, const struct context *context, git
 void object_record_error(struct repository *repository, int code, const char *what,
 			 struct error *err);
 
+/* Follows git_commit_create, which reports success even if it could not write the object. */
+int commit_check_written(struct repository *repository, const git_oid *id, struct error *err);
+
 const char *id_text(struct arena *arena, const git_oid *id) NEVER_NULL;
 
 /* `text` is a full id. */

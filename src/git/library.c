@@ -60,6 +60,15 @@ void object_record_error(struct repository *repository, int code, const char *wh
 			     repository->name, what);
 }
 
+int commit_check_written(struct repository *repository, const git_oid *id, struct error *err)
+{
+	if (git_odb_exists(repository->objects, id))
+		return 0;
+	return error_set(err, STATUS_ENVIRONMENT,
+			 "cannot write a commit to %s; check its free space and permissions",
+			 repository->name);
+}
+
 const char *id_text(struct arena *arena, const git_oid *id)
 {
 	char *text = arena_alloc(arena, ID_LENGTH + 1, 1);

@@ -117,7 +117,7 @@ int record_commit(const char **out, struct record *record, const char *message, 
 				parent))
 		goto failed;
 	*out = id_text(record->repository->arena, &id);
-	rc = 0;
+	rc = commit_check_written(record->repository, &id, err);
 	goto done;
 failed:
 	libgit2_record_error(err, STATUS_ENVIRONMENT, "cannot commit in %s", record->top);

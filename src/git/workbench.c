@@ -120,7 +120,7 @@ static int commit_index(const char **out, git_index *index, struct repository *r
 				       message, tree, parent ? 1 : 0, above);
 	git_signature_free(signature);
 	*out = id_text(repository->arena, &id);
-	return code ? write_failed(repository, err) : 0;
+	return code ? write_failed(repository, err) : commit_check_written(repository, &id, err);
 }
 
 int workbench_commit(const char **out, struct repository *repository, const char *parent,

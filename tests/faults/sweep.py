@@ -205,6 +205,8 @@ class Sweep:
                 break
             try:
                 self.check_ending(mode, call, result)
+                if self.options.hands_over and self.options.hands_over in result.errors:
+                    continue
                 self.check_files(mode, result)
                 self.check_next_run(mode, call)
             except Broken as broken:
@@ -230,6 +232,7 @@ def parse_options():
     add("--between", metavar="SCRIPT", help="makes a third state that files may pass through")
     add("--admits", action="append", default=[], metavar="WORDS",
         help="a failure that says this may leave work for the next run")
+    add("--hands-over", metavar="WORDS", help="a failure that says this leaves work to a person")
     add("--then", metavar="SCRIPT", help="must succeed after the next run")
     add("--any-output", action="store_true", help="the report differs from run to run")
     add("command", nargs="+")

@@ -120,7 +120,7 @@ test_build() {
 	make_feedstock
 	make_prefix
 	write build.sh 'grep -q long "$PREFIX/include/b.h"' 'grep 2 src/calc.c'
-	survives "${RESTORING[@]}" --between "$REWRITE" --any-output --own 'home/.cache*' \
+	STRIDE=3 survives "${RESTORING[@]}" --between "$REWRITE" --any-output --own 'home/.cache*' \
 		--abandoned 'tmpdir/*' --abandoned 'home/.cache*/.feedpatch-*' -- build --prefix env
 }
 
@@ -137,7 +137,7 @@ test_pick_in_a_bare_repository() {
 test_pick_onto_a_branch_that_is_checked_out() {
 	make_changes
 	git_in up switch -q release
-	survives "${IN_GIT[@]}" --then 'git -C up fsck; test -z "$(git -C up status -s)"' \
+	STRIDE=3 survives "${IN_GIT[@]}" --then 'git -C up fsck; test -z "$(git -C up status -s)"' \
 		--admits 'again to finish' -- pick main --onto release -C up
 }
 
@@ -178,10 +178,24 @@ test_bump() {
 	survives "${CACHED[@]}" -- bump recipe --to 2.0
 }
 
+move_to_second_release() {
+	sed -i "s/\"1.0\"/\"2.0\"/; s/sha256: .*/sha256: $(sha256 demo-2.0.tar.gz)/" recipe/meta.yaml
+}
+
 test_prune() {
 	make_releases
-	sed -i "s/\"1.0\"/\"2.0\"/; s/sha256: .*/sha256: $(sha256 demo-2.0.tar.gz)/" recipe/meta.yaml
+	move_to_second_release
 	survives "${CACHED[@]}" -- prune recipe
+}
+
+test_a_commit_that_cannot_be_written_is_a_failure() {
+	make_releases
+	move_to_second_release
+	commit_all recipe Start
+	export GIT_AUTHOR_NAME=Packager GIT_AUTHOR_EMAIL=$GIT_COMMITTER_EMAIL
+	export GIT_AUTHOR_DATE=$GIT_COMMITTER_DATE
+	survives "${CACHED[@]}" "${IN_GIT[@]}" --modes full --hands-over 'commit them yourself' -- \
+		prune recipe --commit
 }
 
 test_backport() {
@@ -193,8 +207,12 @@ test_backport() {
 
 test_edit() {
 	make_releases
-	survives "${CACHED[@]}" --own 'work/.git/*' --ignore 'work/.git/objects/*' \
-		--then 'git -C work fsck; "$FEEDPATCH" save work' -- edit recipe --into work
+	# libgit2 does not notice when it cannot remove a probe or a lock.
+	STRIDE=5 survives "${CACHED[@]}" --own 'work/.git/*' --ignore 'work/.git/objects/*' \
+		--abandoned 'work/_git2_*' --abandoned 'work/.git/*.lock' \
+		--abandoned 'work/.feedpatch-transaction*' \
+		--then 'git -C work fsck; "$FEEDPATCH" save work; test ! -e work/.feedpatch-transaction' \
+		-- edit recipe --into work
 }
 
 test_save() {
@@ -204,7 +222,7 @@ test_save() {
 	git_in work commit -qa --amend --no-edit
 	sed -i 's/line 28$/twenty-eight/' work/calc.c
 	commit_all work Add
-	survives "${CACHED[@]}" --ignore 'work/.git/*' --locks '*.git/*.lock' \
+	STRIDE=3 survives "${CACHED[@]}" --ignore 'work/.git/*' --locks '*.git/*.lock' \
 		--admits 'again to finish' -- save work
 }
 

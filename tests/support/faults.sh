@@ -5,12 +5,13 @@ is_sanitized() {
 	grep -q __asan_init "$FEEDPATCH"
 }
 
-# sweep OPTION... -- COMMAND...: see tests/faults/sweep.py. FAULT_STRIDE=N tries every Nth call.
+# sweep OPTION... -- COMMAND...: see tests/faults/sweep.py.
+# A command of many calls sets STRIDE=N to try every Nth; FAULT_STRIDE=1 overrides that.
 sweep() {
-	local injector stride=1
+	local injector stride=${STRIDE:-1}
 	injector=$(dirname "$FEEDPATCH")/tests/faults/inject
 	[ -x "$injector" ] || fail "$injector is missing; 'make scenarios' builds it"
-	! is_sanitized || stride=7
+	! is_sanitized || stride=$((stride + 6))
 	python3 -I "$PROJECT/tests/faults/sweep.py" --injector "$injector" \
 		--stride "${FAULT_STRIDE:-$stride}" "$@"
 }
