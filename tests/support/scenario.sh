@@ -7,6 +7,7 @@ trap 'echo "${BASH_SOURCE[0]-}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 trap 'jobs -p | xargs -r kill 2>/dev/null || true' EXIT
 
 unset "${!GIT_@}" "${!CONDA_@}" "${!XDG_@}" PREFIX NO_COLOR MAKEFLAGS MAKELEVEL
+unset BUILD_PREFIX CPU_COUNT target_platform # of a builder that is packaging feedpatch
 unset http_proxy https_proxy all_proxy no_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY
 export HOME=$SCRATCH/home TMPDIR=$SCRATCH/tmp LC_ALL=C
 export GIT_CONFIG_NOSYSTEM=1 GIT_CEILING_DIRECTORIES=$SCRATCH
