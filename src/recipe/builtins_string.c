@@ -308,7 +308,7 @@ const struct builtin string_builtins[] = {
 	{ "upper", FILTER, IN_TEMPLATES, "", recase_filter },
 	{ "title", FILTER, DIALECT_JINJA, "", recase_filter },
 	{ "capitalize", FILTER, DIALECT_JINJA, "", recase_filter },
-	{ "replace", FILTER | METHOD, IN_PYTHON, "old new count", replace },
+	{ "replace", FILTER | AS_METHOD, IN_PYTHON, "old new count", replace },
 	{ "replace", FILTER, DIALECT_MINIJINJA, "old new", replace },
 	{ "split", FILTER, DIALECT_MINIJINJA, "sep maxsplit", split },
 	{ "trim", FILTER, IN_TEMPLATES, "chars", strip },

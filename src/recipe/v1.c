@@ -320,7 +320,11 @@ int parts_of_recipe_yaml(struct parts *out, struct evaluator *ev, struct error *
 	if (schema && !slice_is(schema->text, "1"))
 		return document_error(ev->document, schema->start, err,
 				      "only schema_version 1 can be read; use a newer feedpatch");
-	for (size_t i = 0; context && context->kind == NODE_MAP && i + 1 < context->count; i += 2)
+	if (!node_is_null(context) && context->kind != NODE_MAP)
+		return document_error(
+			ev->document, context->start, err,
+			"'context' must be a map; check that a plain space follows each colon");
+	for (size_t i = 0; context && i + 1 < context->count; i += 2)
 		evaluator_define(ev, context->items[i]->text,
 				 context_value(ev, context->items[i + 1]));
 	out->name = field(ev, root, header, "name");

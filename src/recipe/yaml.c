@@ -53,6 +53,12 @@ static int syntax_error(struct loader *loader)
 	if (slice_starts(slice_skip(loader->text, at - loader->start), "\t") ||
 	    strstr(parser->problem, "tab"))
 		return loader_error(loader, at, "YAML cannot be indented with a tab; use spaces");
+	size_t pasted =
+		slice_find(slice_take(loader->text, at - loader->start), SLICE(":\xc2\xa0"));
+
+	if (pasted != SLICE_NOT_FOUND)
+		return loader_error(loader, loader->start + pasted,
+				    "a no-break space follows this key; use a plain space");
 	return loader_error(loader, at, "not valid YAML: %s; check the indentation and quotes",
 			    parser->problem);
 }

@@ -223,6 +223,7 @@ TEST(what_cannot_be_known_is_refused_with_its_line)
 		{ "  git_url: u\n  git_tag: a\n  git_rev: b\n", "takes one of" },
 		{ "  url: u\n\tpatches: p\n", "meta.yaml:6: YAML cannot be indented with a tab" },
 		{ "  url: \xe9\n", "save the file as UTF-8" },
+		{ "  url:\xc2\xa0u\n  md5: 0\n", "meta.yaml:5: a no-break space" },
 		{ "{% if win %}\n", "meta.yaml:5: this block is never closed" },
 		{ "{% include 'more' %}\n", "does not evaluate {% include %}" },
 	};

@@ -71,6 +71,17 @@ test_a_patch_that_may_only_undo_a_conflicting_one_waits() {
 	says 'first.patch is kept, but does not apply'
 }
 
+test_a_reworked_patch_goes_only_when_asked() {
+	local check='if (count > limit \&\& limit > 0) report(count, limit, name, line, column);'
+	release 1.0 "5s/.*/$check\nif (size < 0 || size > room) abort_with(size, room, where, 2);/"
+	change fix.patch "5s/.*/$check\nif (size < 0 || size > room) abort_with(size, room, where, 1);/"
+	recipe 1.0 0 fix.patch
+	changes_nothing 1 prune --json
+	json '.patches[0].verdict' reworked
+	exits 0 prune --drop-reworked
+	recipe_is 1.0 0
+}
+
 test_another_source_is_no_evidence() {
 	release 1.0
 	release 2.0 "$FIX"
