@@ -180,9 +180,9 @@ static int check_series(const struct checker *c, struct error *err)
 int check_run(struct check_report *out, const struct context *context,
 	      const struct check_request *request, struct error *err)
 {
+	*out = (struct check_report){ 0 };
 	const struct checker checker = { context, context->arena, request, out };
 
-	*out = (struct check_report){ 0 };
 	if (request->recipe ? check_recipe(&checker, err) : check_series(&checker, err))
 		return -1;
 	out->passes = rule_outcomes_hold(&out->rules);
