@@ -35,7 +35,6 @@ static int keep_result(struct overlay *tree, const struct attempt *attempt, stru
 int court_try_base(struct court *court, struct error *err)
 {
 	struct attempt_options options = { court->context->arena, court->options->fuzz };
-	const struct series_entry *entry = NULL;
 
 	if (!tree_exists(court->options->base))
 		return 0;
@@ -43,13 +42,12 @@ int court_try_base(struct court *court, struct error *err)
 	ARRAY_EACH(struct unit, unit, &court->units) {
 		struct attempt *attempt = ARENA_NEW(options.arena, struct attempt);
 
-		if ((unit->entry != entry &&
+		if (((unit == court->units.items || unit->entry != unit[-1].entry) &&
 		     court_strip(&options.strip, court, unit->entry, overlay_tree(base), err)) ||
 		    attempt_changes(attempt, &options, &unit->commit->changes, overlay_tree(base),
 				    err) ||
 		    keep_result(base, attempt, err))
 			return error_wrap(err, "%s, on the base", unit->entry->name);
-		entry = unit->entry;
 		unit->on_base = attempt;
 	}
 	return 0;
