@@ -134,23 +134,54 @@ static void add_path_for_display(struct buffer *shown, struct slice path)
 	buffer_add(shown, path);
 }
 
-char *url_for_display(struct arena *arena, const char *url)
+static bool names_secret(struct arena *arena, struct slice name)
+{
+	struct slice words = SLICE("auth credential key pass secret sig token"), word;
+	char *lower = slice_string(arena, name);
+
+	for (char *letter = lower; *letter; letter++)
+		*letter = to_lower(*letter);
+	while (slice_next_word(&word, &words))
+		if (slice_find(slice_of(lower), word) != SLICE_NOT_FOUND)
+			return true;
+	return false;
+}
+
+static char *hide(struct arena *arena, const char *url, bool every_value)
 {
 	struct url parts = split(url);
 	struct buffer shown = { arena };
 	struct slice fields = slice_skip(parts.query, 1), field;
+	/* Over HTTP a lone name may be a token; over SSH it is an account, such as `git`. */
+	bool is_account =
+		slice_ends(parts.scheme, "ssh://") && !slice_contains(parts.credentials, ":");
 
 	buffer_add(&shown, parts.scheme);
-	buffer_add_string(&shown, parts.credentials.len ? HIDDEN "@" : "");
+	if (parts.credentials.len) {
+		buffer_add(&shown, is_account ? parts.credentials : SLICE(HIDDEN));
+		buffer_add_byte(&shown, '@');
+	}
 	buffer_add(&shown, parts.host);
 	add_path_for_display(&shown, parts.path);
 	for (struct slice before = slice_take(parts.query, 1);
 	     slice_next_field(&field, &fields, '&'); before = SLICE("&")) {
 		size_t equals = slice_find_byte(field, '=');
+		struct slice name = slice_take(field, equals == SLICE_NOT_FOUND ? 0 : equals + 1);
+		bool hidden = every_value || names_secret(arena, name);
 
 		buffer_add(&shown, before);
-		buffer_add(&shown, slice_take(field, equals == SLICE_NOT_FOUND ? 0 : equals + 1));
-		buffer_add_string(&shown, HIDDEN);
+		buffer_add(&shown, hidden ? name : field);
+		buffer_add_string(&shown, hidden ? HIDDEN : "");
 	}
 	return buffer_string(&shown);
+}
+
+char *url_for_display(struct arena *arena, const char *url)
+{
+	return hide(arena, url, true);
+}
+
+char *url_without_secrets(struct arena *arena, const char *url)
+{
+	return hide(arena, url, false);
 }

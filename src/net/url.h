@@ -25,4 +25,7 @@ char *url_decode(struct arena *arena, struct slice text) NEVER_NULL;
 /* For messages: credentials, a conda token and the values of the query are replaced by `***`. */
 char *url_for_display(struct arena *arena, const char *url) NEVER_NULL;
 
+/* For scripts: the same, but for those values of the query that have no secret's name. */
+char *url_without_secrets(struct arena *arena, const char *url) NEVER_NULL;
+
 #endif

@@ -53,3 +53,14 @@ test_mistakes_are_named() {
 	json .error.status 2
 	says "meta.yaml:6: cannot tell the source" "'flavour' is not defined"
 }
+
+test_credentials_are_not_printed() {
+	write meta.yaml 'package: {name: demo, version: "1.0"}' 'source:' \
+		'  - url: https://me:hunter2@h.invalid/a.tgz?ref=v1&Private_Token=hunter2' \
+		'  - git_url: https://hunter2@h.invalid/b.git' '  - git_url: ssh://git@h.invalid/c.git'
+	exits 0 sources
+	never_says hunter2
+	exits 0 sources --json
+	json '.sources[0].urls[0]' 'https://***@h.invalid/a.tgz?ref=v1&Private_Token=***'
+	json '[.sources[1:][].git]' '["https://***@h.invalid/b.git","ssh://git@h.invalid/c.git"]'
+}

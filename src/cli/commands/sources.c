@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "cli/print.h"
 #include "cli/selection.h"
+#include "net/url.h"
 
 /* rattler-build reads a checksum in either case, and conda-build only as it is written. */
 static const char *checksum_text(struct arena *arena, const struct source *source,
@@ -17,16 +18,21 @@ static const char *checksum_text(struct arena *arena, const struct source *sourc
 
 static json_t *source_json(struct arena *arena, const struct source *source)
 {
-	json_t *object = json_object(), *patches = json_array();
+	json_t *object = json_object(), *urls = json_array(), *patches = json_array();
 
-	json_object_set_new(object, "urls", json_texts(&source->urls));
+	for (size_t i = 0; i < source->urls.count; i++)
+		json_array_append_new(urls,
+				      json_text(url_without_secrets(arena, source->urls.items[i])));
+	json_object_set_new(object, "urls", urls);
 	for (enum hash_kind kind = 0; kind < HASH_KIND_COUNT; kind++) {
 		const char *hex = checksum_text(arena, source, kind);
 
 		if (hex || kind == HASH_SHA256)
 			json_object_set_new(object, hash_name(kind), json_text(hex));
 	}
-	json_object_set_new(object, "git", json_text(source->git));
+	json_object_set_new(
+		object, "git",
+		json_text(source->git ? url_without_secrets(arena, source->git) : NULL));
 	json_object_set_new(object, "rev", json_text(source->rev));
 	json_object_set_new(object, "path", json_text(source->is_empty ? NULL : source->path));
 	json_object_set_new(object, "folder", json_text(source->folder));
@@ -64,8 +70,9 @@ static void print_source(FILE *stream, struct arena *arena, const struct source 
 	struct table table = { arena, 2 };
 
 	for (size_t i = 0; i < source->urls.count; i++)
-		add_row(&table, i ? "mirror" : "url", source->urls.items[i]);
-	add_row(&table, "git", source->git);
+		add_row(&table, i ? "mirror" : "url",
+			url_for_display(arena, source->urls.items[i]));
+	add_row(&table, "git", source->git ? url_for_display(arena, source->git) : NULL);
 	add_row(&table, "rev", source->rev);
 	add_row(&table, "path", source->is_empty ? NULL : source->path);
 	ARRAY_EACH(const struct checksum, checksum, &source->checksums)
