@@ -220,6 +220,22 @@ static int read_header(struct reader *reader)
 	return result;
 }
 
+/*
+ * libarchive takes a tar file that stops between two members for whole, and a file of zeros for an
+ * empty one. With no compression, nothing else would show the damage.
+ */
+static int check_end_of_bare_tar(const struct reader *reader, struct error *err)
+{
+	struct archive *archive = reader->archive;
+
+	if (reader->decoder || archive_filter_code(archive, 0) != ARCHIVE_FILTER_NONE ||
+	    (archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) != ARCHIVE_FORMAT_TAR)
+		return 0;
+	if (archive_filter_bytes(archive, 0) == archive_read_header_position(archive))
+		return archive_damaged(err, reader->file, "the tar data ends early");
+	return reader->members ? 0 : archive_damaged(err, reader->file, "it starts with zeros");
+}
+
 /* A tar file ends before its compression does, and the CRC comes last. */
 static int read_to_end(struct reader *reader, struct error *err)
 {
@@ -231,7 +247,7 @@ static int read_to_end(struct reader *reader, struct error *err)
 		if (reader->decoder && next_input(&input, reader, err))
 			return -1;
 	} while (input.len);
-	return 0;
+	return check_end_of_bare_tar(reader, err);
 }
 
 int reader_next(const struct member **out, struct reader *reader, struct error *err)

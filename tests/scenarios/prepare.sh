@@ -135,3 +135,15 @@ test_a_series_with_cr_alone_is_not_taken_for_one_comment() {
 	exits 2 prepare --source demo.tar.gz --series series --into out
 	says "CR alone"
 }
+
+test_a_bare_tar_file_must_be_whole() {
+	make_demo
+	tar cf whole.tar demo-1.0/src/calc.c demo-1.0/configure
+	head -c 1024 whole.tar >cut.tar
+	head -c 20000 /dev/zero >zeros.tar
+	exits 2 prepare --source cut.tar --series series --into out
+	says cut.tar 'ends early'
+	exits 2 check --source cut.tar --series series
+	exits 2 prepare --source zeros.tar --series series --into out
+	exits 0 prepare --source whole.tar --series series --into out
+}
