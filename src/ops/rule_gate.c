@@ -32,7 +32,8 @@ int rule_gate_when(const char **why_not, struct arena *arena, const struct rule 
 	bool holds;
 
 	*why_not = NULL;
-	if (!rule->when)
+	/* YAML's `true` would be a name with no value, and so false. */
+	if (!rule->when || slice_is_caseless(selector, "true"))
 		return 0;
 	if (!platform)
 		platform = getenv("target_platform");
@@ -87,6 +88,10 @@ bool rule_package_is_valid(const char *package)
 	struct package_spec spec = split_spec(package);
 	bool ignored;
 
+	/* A channel or brackets would pass for part of a name that is never installed. */
+	for (size_t i = 0; i < spec.name.len; i++)
+		if (!is_word_byte(spec.name.ptr[i]) && !strchr(".-", spec.name.ptr[i]))
+			return false;
 	return spec.name.len && satisfies(&ignored, SLICE("1"), spec);
 }
 

@@ -311,3 +311,14 @@ test_the_btree_rule_mends_real_headers() {
 	grep -q 'btree.h.*shadows' log
 	exits 0 rewrite --prefix env --rules abseil-btree-shadow -- "${compile[@]}"
 }
+
+test_a_gate_that_is_misread_never_skips_a_rule() {
+	install_demo
+	record_package libdemo-2.1-h1_0
+	rule gated.yaml widen 'int index;' 'long index;' 'package: conda-forge::libdemo >=2'
+	exits 2 rewrite --prefix env --rules gated.yaml
+	says 'gated.yaml:6: cannot read the package'
+	rule gated.yaml widen 'int index;' 'long index;' 'when: true'
+	exits 0 rewrite --prefix env --rules gated.yaml --json
+	json '.rules[0].result' rewritten
+}
