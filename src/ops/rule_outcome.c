@@ -1,5 +1,7 @@
 #include "ops/rule_outcome.h"
 
+#include <string.h>
+
 #include "base/path.h"
 #include "base/text.h"
 #include "ops/rule_gate.h"
@@ -129,13 +131,17 @@ struct subtree {
 	struct arena *arena;
 	struct tree whole;
 	const char *root;
+	bool gave_file;
 };
 
 static int subtree_read(struct file *out, void *self, const char *path, struct error *err)
 {
-	const struct subtree *subtree = self;
+	struct subtree *subtree = self;
 
-	return tree_read(out, subtree->whole, path_join(subtree->arena, subtree->root, path), err);
+	if (tree_read(out, subtree->whole, path_join(subtree->arena, subtree->root, path), err))
+		return -1;
+	subtree->gave_file = subtree->gave_file || file_kind_has_content(out->kind);
+	return 0;
 }
 
 /* A list serves only to find moved files, which a rule does not follow; and a prefix is large. */
@@ -150,7 +156,28 @@ struct attempt {
 	const char *root;
 	const struct judgement *judgement;
 	struct file_edits edits;
+	size_t fit; /* HAS_FILES, or else how many folders on the way to its new files are there */
 };
+
+#define HAS_FILES SIZE_MAX
+
+static int count_folders(struct attempt *attempt, const struct subtree *subtree, struct error *err)
+{
+	ARRAY_EACH(const struct file_edit, edit, &attempt->edits) {
+		for (const char *slash = edit->path; (slash = strchr(slash, '/')); slash++) {
+			struct slice folder = { edit->path, (size_t)(slash - edit->path) };
+			enum file_kind kind;
+
+			if (tree_kind(&kind, subtree->whole,
+				      path_join(subtree->arena, subtree->root,
+						slice_string(subtree->arena, folder)),
+				      err))
+				return -1;
+			attempt->fit += kind == FILE_FOLDER;
+		}
+	}
+	return 0;
+}
 
 static int try_diff(struct attempt *attempt, const struct application *application,
 		    const struct series *series, struct error *err)
@@ -166,23 +193,25 @@ static int try_diff(struct attempt *attempt, const struct application *applicati
 	if (series_judge(&judgements, application->context, series, trial, &options, err))
 		return -1;
 	attempt->judgement = judgements.items;
-	return overlay_edits(&attempt->edits, trial, err);
+	if (overlay_edits(&attempt->edits, trial, err))
+		return -1;
+	attempt->fit = subtree->gave_file ? HAS_FILES : 0;
+	return subtree->gave_file ? 0 : count_folders(attempt, subtree, err);
 }
 
-/* The first root that has the diff's files; a diff that fails there is not tried elsewhere. */
+/* The first root that fits best; a diff that fails where its files are is not tried elsewhere. */
 static int place_diff(struct attempt *out, const struct application *application,
 		      const struct series *series, struct error *err)
 {
 	*out = (struct attempt){ diff_roots[0] };
 	if (try_diff(out, application, series, err))
 		return -1;
-	for (size_t i = 1; i < COUNT_OF(diff_roots) && out->judgement->verdict == VERDICT_GONE;
-	     i++) {
+	for (size_t i = 1; i < COUNT_OF(diff_roots) && out->fit != HAS_FILES; i++) {
 		struct attempt attempt = { diff_roots[i] };
 
 		if (try_diff(&attempt, application, series, err))
 			return -1;
-		if (attempt.judgement->verdict != VERDICT_GONE)
+		if (attempt.fit > out->fit)
 			*out = attempt;
 	}
 	return 0;

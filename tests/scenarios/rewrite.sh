@@ -322,3 +322,16 @@ test_a_gate_that_is_misread_never_skips_a_rule() {
 	exits 0 rewrite --prefix env --rules gated.yaml --json
 	json '.rules[0].result' rewritten
 }
+
+test_a_diff_adds_its_files_under_library_too() {
+	write env/Library/include/demo/index.h 'int index;'
+	write env/include/Python.h ''
+	write add.patch '--- /dev/null' '+++ b/include/demo/new.h' '@@ -0,0 +1 @@' +new
+	write both.patch '--- a/demo/index.h' '+++ b/demo/index.h' '@@ -1 +1 @@' '-int index;' '+long index;' \
+		'--- /dev/null' '+++ b/demo/more.h' '@@ -0,0 +1 @@' +more
+	write diffs.yaml 'rules: [{name: add, patch: add.patch}, {name: both, patch: both.patch}]'
+	exits 0 rewrite --prefix env --rules diffs.yaml
+	equal "$(cat env/Library/include/demo/*.h | xargs)" 'long index; more new'
+	exits 0 rewrite --prefix env --restore
+	equal "$(ls env/Library/include/demo)" index.h
+}
