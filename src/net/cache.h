@@ -10,6 +10,11 @@
 #define SHELF_DOWNLOADS "downloads"
 #define SHELF_URLS "urls"
 #define SHELF_DIGESTS "digests"
+#define SHELF_LOGS "logs"
+
+/* A log's name ends in a hash that is too long to be a date in a name of the user's. */
+#define LOG_HASH_DIGITS 16
+#define LOG_SUFFIX ".log"
 
 /* Added to the name of a download that is under way, which is also its lock. */
 #define PARTIAL_SUFFIX ".part"

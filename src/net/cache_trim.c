@@ -23,6 +23,7 @@ static const struct naming {
 	{ SHELF_CLONES, ".git" CLONE_PARTIAL_SUFFIX, 16, CACHE_UNFINISHED },
 	{ SHELF_DIGESTS, "", 64, CACHE_DIGEST },
 	{ SHELF_URLS, "", 64, CACHE_URL },
+	{ SHELF_LOGS, LOG_SUFFIX, LOG_HASH_DIGITS, CACHE_LOG },
 };
 
 const char *cache_kind_name(enum cache_kind kind)
@@ -30,7 +31,7 @@ const char *cache_kind_name(enum cache_kind kind)
 	static const char *const names[CACHE_KIND_COUNT] = {
 		[CACHE_DOWNLOAD] = "download", [CACHE_UNFINISHED] = "unfinished",
 		[CACHE_CLONE] = "clone",       [CACHE_DIGEST] = "digest",
-		[CACHE_URL] = "url",
+		[CACHE_URL] = "url",	       [CACHE_LOG] = "log",
 	};
 
 	return names[kind];

@@ -13,6 +13,7 @@ enum cache_kind {
 	CACHE_CLONE,
 	CACHE_DIGEST,
 	CACHE_URL,
+	CACHE_LOG,
 	CACHE_KIND_COUNT
 };
 

@@ -4,6 +4,7 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/stream.h"
+#include "net/cache.h"
 #include "ops/build_script.h"
 #include "patch/mail.h"
 
@@ -41,27 +42,43 @@ static void start_script(void *data, const struct rewrite_report *report)
 	struct error err;
 
 	build->request->on_rules(build->request->data, report);
-	if (rule_outcomes_hold(&report->rules) && build->log.size &&
-	    stream_empty(&build->log, &err))
+	if (rule_outcomes_hold(&report->rules) && stream_empty(&build->log, &err))
 		note_log_failure(build, &err);
 }
 
 /* One for each recipe and prefix, so that logs do not pile up. */
-static const char *default_log(const struct build *build)
+static const char *log_name(const struct build *build)
 {
 	struct arena *arena = build->context->arena;
 	const char *name = build->request->plan->recipe->name;
 
-	return arena_printf(arena, "%s/logs/%s-%.8s.log", build->context->cache,
-			    mail_file_stem(arena, name ? name : "build"),
+	return arena_printf(arena, "%s-%.*s" LOG_SUFFIX,
+			    mail_file_stem(arena, name ? name : "build"), LOG_HASH_DIGITS,
 			    hash_of(arena, HASH_SHA256, slice_of(build->request->prefix->folder)));
+}
+
+static int open_default_log(struct build *build, struct error *err)
+{
+	const struct context *context = build->context;
+	struct arena *arena = context->arena;
+	const char *name = log_name(build), *folder;
+
+	if (!cache_make_shelf(context, SHELF_LOGS, err) &&
+	    !stream_open_to_append(&build->log, arena, cache_path(context, SHELF_LOGS, name), err))
+		return 0;
+	/* A cache that is shared, or mounted into a container, may be read-only. */
+	if (fs_make_unique_folder(&folder, arena, NULL, "feedpatch-log-", err))
+		return -1;
+	return stream_open_to_append(&build->log, arena, path_join(arena, folder, name), err);
 }
 
 static int open_log(struct build *build, struct error *err)
 {
 	struct arena *arena = build->context->arena;
-	const char *path = build->request->log ? build->request->log : default_log(build);
+	const char *path = build->request->log;
 
+	if (!path)
+		return open_default_log(build, err);
 	if (fs_make_folders(path_parent(arena, path), err))
 		return -1;
 	return stream_open_to_append(&build->log, arena, path, err);

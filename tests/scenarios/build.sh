@@ -143,3 +143,15 @@ test_the_example_needs_its_patch_and_skips_the_merged_one() {
 	exits 1 build recipe --prefix demo/abseil-env
 	says WRONG
 }
+
+test_the_log_is_part_of_the_cache_if_that_can_be_written() {
+	make_recipe
+	write cache/logs/mine-20240101.log mine
+	exits 0 build recipe --prefix "host env" --cache cache
+	exits 0 cache --cache cache --clear --json
+	json '[.removed[].kind]' '["log"]'
+	equal "$(ls cache/logs)" mine-20240101.log
+	write blocked/logs 'not a folder'
+	exits 0 build recipe --prefix "host env" --cache blocked --json
+	holds "$(jq -r .log "$STDOUT")" "built demo"
+}

@@ -146,7 +146,8 @@ const struct command command_cache = {
 	.summary = "show the download cache, or trim it",
 	.usage = "[--max-size SIZE] [--older-than DAYS] [--clear]",
 	.description =
-		"Shows what the cache holds: downloads, git clones, and digests of archives.\n"
+		"Shows what the cache holds: downloads, git clones, archive digests and build "
+		"logs.\n"
 		"All of it can be fetched or made again. What another run is fetching stays.\n",
 	.examples = "feedpatch cache\n"
 		    "feedpatch cache --max-size 2G --older-than 30\n"
