@@ -178,11 +178,28 @@ static const struct interpreter *find_interpreter(const struct build_script *scr
 	return script->interpreter ? NULL : interpreters;
 }
 
+/* bash's own complaints about what editors on Windows save do not name the cause. */
+static int check_shell_text(const char *path, struct slice text, struct error *err)
+{
+	struct slice line;
+
+	if (slice_starts(text, "\xef\xbb\xbf") || slice_starts(text, "\xff\xfe") ||
+	    slice_starts(text, "\xfe\xff"))
+		return error_input(err,
+				   "%s starts with a byte order mark, which bash cannot run; save "
+				   "it as UTF-8 without one",
+				   path);
+	if (slice_next_line(&line, &text) && slice_ends(line, "\r\n"))
+		return error_input(
+			err, "%s has CRLF line ends, which bash cannot run; save it with LF", path);
+	return 0;
+}
+
 static int find_script_file(const char **out, struct arena *arena, const char *recipe_folder,
 			    const char *name, const char *ending, struct error *err)
 {
 	const char *endings[] = { "", ending };
-	struct slice text, line;
+	struct slice text;
 
 	for (size_t i = 0; i < COUNT_OF(endings); i++) {
 		struct fs_info info;
@@ -195,13 +212,7 @@ static int find_script_file(const char **out, struct arena *arena, const char *r
 			continue;
 		if (fs_read(&text, arena, *out, FILE_SIZE_LIMIT, err))
 			return -1;
-		if (strcmp(ending, ".sh") == 0 && slice_next_line(&line, &text) &&
-		    slice_ends(line, "\r\n"))
-			return error_input(err,
-					   "%s has CRLF line ends, which bash cannot run;"
-					   " save it with LF",
-					   *out);
-		return 0;
+		return strcmp(ending, ".sh") == 0 ? check_shell_text(*out, text, err) : 0;
 	}
 	return error_input(err,
 			   "%s has no %s and no build.script (scripts of outputs are not run);"

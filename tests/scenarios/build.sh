@@ -155,3 +155,10 @@ test_the_log_is_part_of_the_cache_if_that_can_be_written() {
 	exits 0 build recipe --prefix "host env" --cache blocked --json
 	holds "$(jq -r .log "$STDOUT")" "built demo"
 }
+
+test_a_byte_order_mark_in_the_script_is_named() {
+	make_recipe
+	write recipe/build.sh $'\xef\xbb\xbf#!/bin/bash'
+	exits 2 build recipe --prefix "host env"
+	says 'build.sh starts with a byte order mark'
+}
