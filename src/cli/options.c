@@ -66,6 +66,18 @@ const struct option option_at = {
 	.help = "the revision being packaged (default: the version's tag)",
 };
 
+const struct option option_into = {
+	.name = "into",
+	.value = "DIR",
+	.help = "put the tree here; it must be absent or empty",
+};
+
+const struct option option_prefix = {
+	.name = "prefix",
+	.value = "DIR",
+	.help = "the host environment, or any folder of installed files",
+};
+
 const struct option option_strict = {
 	.name = "strict",
 	.help = "fail on fuzzy, merged and partial patches too",

@@ -15,6 +15,8 @@ extern const struct option option_series;
 extern const struct option option_base;
 extern const struct option option_upstream;
 extern const struct option option_at;
+extern const struct option option_into;
+extern const struct option option_prefix;
 extern const struct option option_strict;
 extern const struct option option_fuzz;
 extern const struct option option_dry_run;

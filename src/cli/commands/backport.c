@@ -35,7 +35,7 @@ static const struct option option_rule = {
 	.help = "write a header rule in feedpatch.yaml instead, for an installed dependency",
 };
 
-static const struct option option_prefix = {
+static const struct option prefix_option = {
 	.name = "prefix",
 	.value = "DIR",
 	.help = "with --rule, the environment that the dependency is installed in",
@@ -72,7 +72,7 @@ static int read_request(struct backport_request *out, const struct call *call, s
 		.source = call_value(call, &option_source),
 		.source_index = SOURCE_GUESS,
 		.only = call_value(call, &option_only),
-		.prefix = call_value(call, &option_prefix),
+		.prefix = call_value(call, &prefix_option),
 		.with_needs = call_has(call, &option_with_needs),
 		.dry_run = call_has(call, &option_dry_run),
 	};
@@ -209,7 +209,7 @@ const struct command command_backport = {
 		    "    --rule --prefix \"$CONDA_PREFIX\"\n",
 	.options = (const struct option *const[]){ &option_path, &option_only, &option_upstream,
 						   &option_at, &option_with_needs, &option_rule,
-						   &option_prefix, &option_source,
+						   &prefix_option, &option_source,
 						   &option_source_index, &option_fuzz,
 						   &option_dry_run, NULL },
 	.min_operands = 1,

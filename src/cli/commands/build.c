@@ -10,22 +10,10 @@
 #include "cli/rewrites.h"
 #include "cli/selection.h"
 
-static const struct option prefix_option = {
-	.name = "prefix",
-	.value = "DIR",
-	.help = "the host environment (default: $PREFIX, then $CONDA_PREFIX)",
-};
-
 static const struct option build_prefix_option = {
 	.name = "build-prefix",
 	.value = "DIR",
 	.help = "the compilers' environment (default: $BUILD_PREFIX, then the prefix)",
-};
-
-static const struct option into_option = {
-	.name = "into",
-	.value = "DIR",
-	.help = "build here; it must be absent or empty (default: a temporary folder)",
 };
 
 static const struct option log_option = {
@@ -65,7 +53,7 @@ static int read_request(struct build_request *request, struct plan *plan, struct
 			struct call *call, struct error *err)
 {
 	struct arena *arena = call->context.arena;
-	const char *folder = or_variable(or_variable(call_value(call, &prefix_option), "PREFIX"),
+	const char *folder = or_variable(or_variable(call_value(call, &option_prefix), "PREFIX"),
 					 "CONDA_PREFIX");
 
 	*request = (struct build_request){
@@ -74,7 +62,7 @@ static int read_request(struct build_request *request, struct plan *plan, struct
 		.strict = call_has(call, &option_strict),
 		.prefix = prefix,
 		.build_prefix = or_variable(call_value(call, &build_prefix_option), "BUILD_PREFIX"),
-		.into = call_value(call, &into_option),
+		.into = call_value(call, &option_into),
 		.log = call_value(call, &log_option),
 		.on_patches = show_patches,
 		.on_rules = show_rules,
@@ -171,12 +159,14 @@ const struct command command_build = {
 		"Prepares the source, applies the rules in feedpatch.yaml to the prefix, and runs\n"
 		"build.sh or build.script with conda's variables. The headers are restored "
 		"however\n"
-		"it ends, and the exit status is the script's. It installs and packages nothing.\n",
+		"it ends, and the exit status is the script's. It installs and packages nothing.\n"
+		"The prefix defaults to $PREFIX, then $CONDA_PREFIX, and the tree to a temporary "
+		"one.\n",
 	.examples = "feedpatch build --prefix ~/envs/host --into work\n"
 		    "feedpatch build -m .ci_support/linux_64_.yaml --log build.log\n"
 		    "feedpatch build recipe --rules cutlass-missing-return\n",
 	.options =
-		(const struct option *const[]){ &prefix_option, &build_prefix_option, &into_option,
+		(const struct option *const[]){ &option_prefix, &build_prefix_option, &option_into,
 						&log_option, &option_rules, &no_rules_option,
 						&option_platform, &option_variant, &option_source,
 						&option_fuzz, &option_strict, NULL },

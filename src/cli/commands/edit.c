@@ -7,12 +7,6 @@
 #include "cli/replays.h"
 #include "cli/selection.h"
 
-static const struct option into_option = {
-	.name = "into",
-	.value = "DIR",
-	.help = "make the repository here; it must be absent or empty",
-};
-
 static const struct option source_index_option = {
 	.name = "source-index",
 	.value = "N",
@@ -27,7 +21,7 @@ static int run(struct call *call, struct error *err)
 	struct edit_request request = { &plan, call_variant_choice(call), EDIT_ANY_SOURCE,
 					.old_base = call_value(call, &option_base) };
 
-	if (call_require(&request.folder, call, &into_option, err) ||
+	if (call_require(&request.folder, call, &option_into, err) ||
 	    call_number(&request.source, call, &source_index_option, 0, UINT16_MAX, err) ||
 	    call_judge_options(&options, call, err) || call_plan(&plan, call, err))
 		return -1;
@@ -61,7 +55,7 @@ const struct command command_edit = {
 	.examples = "feedpatch edit --into work\n"
 		    "feedpatch edit recipe --into work --platform win-64\n"
 		    "feedpatch edit --into work --base https://example.invalid/demo-1.0.tar.gz\n",
-	.options = (const struct option *const[]){ &into_option, &option_base, &source_index_option,
+	.options = (const struct option *const[]){ &option_into, &option_base, &source_index_option,
 						   &option_platform, &option_variant,
 						   &option_source, &option_fuzz, NULL },
 	.max_operands = 1,

@@ -5,9 +5,6 @@
 #include "cli/options.h"
 #include "cli/selection.h"
 
-static const struct option option_into = { "into", 0, "DIR",
-					   "where the patched tree goes; must be absent or empty" };
-
 static void print_preparation_json(const struct preparation *preparation, const struct plan *plan,
 				   struct arena *arena, const char *into, bool strict)
 {

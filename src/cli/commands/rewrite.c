@@ -3,12 +3,6 @@
 #include "cli/rewrites.h"
 #include "git/text.h"
 
-static const struct option prefix_option = {
-	.name = "prefix",
-	.value = "DIR",
-	.help = "the environment, or any folder of installed files",
-};
-
 static const struct option restore_option = {
 	.name = "restore",
 	.help = "undo every rewrite of the prefix",
@@ -140,7 +134,7 @@ static int run(struct call *call, struct error *err)
 
 	if (call_has(call, &list_option))
 		return list_shipped(call, err);
-	if (call_require(&folder, call, &prefix_option, err))
+	if (call_require(&folder, call, &option_prefix, err))
 		return -1;
 	if (restores && (call_has(call, &option_rules) || call->wrapped.count))
 		return call_usage_error(call, err, "--restore takes no rules and no command");
@@ -166,7 +160,7 @@ const struct command command_rewrite = {
 		"cmake --build .\n"
 		"feedpatch rewrite --prefix _deps/cutlass-src --rules feedpatch.yaml --dry-run\n"
 		"feedpatch rewrite --prefix \"$PREFIX\" --restore\n",
-	.options = (const struct option *const[]){ &prefix_option, &option_rules, &restore_option,
+	.options = (const struct option *const[]){ &option_prefix, &option_rules, &restore_option,
 						   &list_option, &platform_option, &option_dry_run,
 						   NULL },
 	.wraps = true,
