@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/judgements.h"
+#include "git/text.h"
 
 enum {
 	FILES_NAMED = 3
@@ -74,6 +75,17 @@ void print_rule_outcomes(FILE *stream, struct arena *arena, const struct rule_ou
 		print_rule_problem(outcome);
 	if (!rule_outcomes_hold(outcomes))
 		print_problem("no rule was applied");
+}
+
+int print_edits(const struct call *call, const struct file_edits *edits, struct error *err)
+{
+	struct slice diff;
+
+	if (diff_edits(&diff, call->context.arena, edits, NULL, err))
+		return -1;
+	print_diff(call->out, diff);
+	(void)fflush(call->out);
+	return 0;
 }
 
 json_t *rule_outcomes_json(const struct rule_outcomes *outcomes)

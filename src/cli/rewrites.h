@@ -26,4 +26,7 @@ void restoration_add_json(json_t *object, const struct restoration *restoration)
 /* Adds "rules", "status" (null if the command did not run), and the restoration. */
 void rewrite_add_json(json_t *object, const struct rewrite_report *report);
 
+/* As a diff, for --dry-run. */
+int print_edits(const struct call *call, const struct file_edits *edits, struct error *err);
+
 #endif

@@ -153,7 +153,7 @@ int build_run(struct build_report *out, const struct context *context,
 	/* A rule that does not fit should not cost a download, nor leave a tree. */
 	if (rewrite_evaluate(&out->rewrite, context, &build.job, err))
 		return -1;
-	if (!rule_outcomes_hold(&out->rewrite.rules)) {
+	if (request->dry_run || !rule_outcomes_hold(&out->rewrite.rules)) {
 		request->on_rules(request->data, &out->rewrite);
 		return 0;
 	}

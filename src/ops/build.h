@@ -18,6 +18,7 @@ struct build_request {
 	struct variant_choice choice; /* that it was rendered with */
 	struct judge_options options;
 	bool strict;
+	bool dry_run; /* only try the rules, in memory */
 	const struct prefix *prefix;
 	struct rules rules;
 	/* Each may be NULL: for the prefix itself, a temporary folder, and a file in the cache. */

@@ -3,9 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/fs.h"
 #include "base/path.h"
+#include "ops/rule_outcome.h"
 #include "recipe/platform.h"
 #include "recipe/selector.h"
+#include "recipe/variant.h"
 #include "recipe/version.h"
 
 /* In a recipe's own build script, the variant's keys are in the environment. */
@@ -25,6 +28,38 @@ static struct variables names_in_environment(struct arena *arena, const char *se
 	return found;
 }
 
+static const char *platform_or_default(const char *platform)
+{
+	if (!platform)
+		platform = getenv("target_platform");
+	return !platform || !*platform || strcmp(platform, "noarch") == 0 ? platform_native()
+									  : platform;
+}
+
+int rule_job_read_variant(struct rule_job *job, struct arena *arena, const struct strings *files,
+			  struct error *err)
+{
+	const char *platform = platform_or_default(job->platform);
+
+	if (!files->count)
+		return 0;
+	if (platform_check(arena, platform, err))
+		return -1;
+	struct variant variant = variant_of_platform(arena, RECIPE_META_YAML, platform);
+	for (size_t i = 0; i < files->count; i++) {
+		struct slice text;
+
+		if (fs_read_text(&text, arena, files->items[i], RULE_FILE_SIZE_LIMIT, err) ||
+		    variant_add_file(&variant, arena, files->items[i], text, err))
+			return -1;
+	}
+	job->variant = variant_variables(arena, &variant);
+	ARRAY_EACH(const struct variable, key, &job->variant)
+		if (!job->platform && strcmp(key->name, "target_platform") == 0)
+			job->platform = key->value;
+	return 0;
+}
+
 int rule_gate_when(const char **why_not, struct arena *arena, const struct rule *rule,
 		   const char *platform, const struct variables *variant, struct error *err)
 {
@@ -35,10 +70,7 @@ int rule_gate_when(const char **why_not, struct arena *arena, const struct rule 
 	/* YAML's `true` would be a name with no value, and so false. */
 	if (!rule->when || slice_is_caseless(selector, "true"))
 		return 0;
-	if (!platform)
-		platform = getenv("target_platform");
-	if (!platform || !*platform || strcmp(platform, "noarch") == 0)
-		platform = platform_native();
+	platform = platform_or_default(platform);
 	/* "[win]" would be a list, which is always true. */
 	if (slice_starts(selector, "[") && slice_eat_end(&selector, "]"))
 		selector = slice_skip(selector, 1);

@@ -6,6 +6,12 @@
 #include "ops/rule.h"
 #include "recipe/recipe.h"
 
+struct rule_job;
+
+/* Gives the job the keys of these variant files, and their platform if it has none. */
+int rule_job_read_variant(struct rule_job *job, struct arena *arena, const struct strings *files,
+			  struct error *err);
+
 /* A NULL platform is that of the conda build that runs us, or else this machine's. */
 int rule_gate_when(const char **why_not, struct arena *arena, const struct rule *rule,
 		   const char *platform, const struct variables *variant, struct error *err);

@@ -162,3 +162,11 @@ test_a_byte_order_mark_in_the_script_is_named() {
 	exits 2 build recipe --prefix "host env"
 	says 'build.sh starts with a byte order mark'
 }
+
+test_a_dry_run_shows_the_headers_and_runs_nothing() {
+	make_recipe
+	exits 0 build recipe --prefix "host env" --into out --dry-run
+	says '+static const int ANSWER'
+	test ! -e out
+	is_restored
+}

@@ -335,3 +335,21 @@ test_a_diff_adds_its_files_under_library_too() {
 	exits 0 rewrite --prefix env --restore
 	equal "$(ls env/Library/include/demo)" index.h
 }
+
+test_variant_files_decide_when() {
+	install_demo
+	rule gated.yaml widen 'int index;' 'long index;' 'when: win and cuda == "12.9"'
+	write variant.yaml 'target_platform: [win-64]' 'cuda: ["12.9"]'
+	exits 0 rewrite --prefix env --rules gated.yaml -m variant.yaml --platform linux-64 --json
+	json '.rules[0].result' skipped
+	exits 0 rewrite --prefix env --rules gated.yaml -m variant.yaml --json
+	json '.rules[0].result' rewritten
+}
+
+test_several_rules_follow_one_option() {
+	install_demo
+	exits 2 rewrite --prefix env --rules index.yaml size.yaml --rules index.yaml
+	exits 0 rewrite --prefix env --rules index.yaml size.yaml -- cp $HEADER seen
+	holds seen 'long index;' 'long size;'
+	is_as_installed
+}

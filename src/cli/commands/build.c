@@ -60,6 +60,7 @@ static int read_request(struct build_request *request, struct plan *plan, struct
 		.plan = plan,
 		.choice = call_variant_choice(call),
 		.strict = call_has(call, &option_strict),
+		.dry_run = call_has(call, &option_dry_run),
 		.prefix = prefix,
 		.build_prefix = or_variable(call_value(call, &build_prefix_option), "BUILD_PREFIX"),
 		.into = call_value(call, &option_into),
@@ -130,7 +131,8 @@ static int run(struct call *call, struct error *err)
 	struct plan plan;
 
 	if (read_request(&request, &plan, &prefix, call, err) ||
-	    build_run(&report, &call->context, &request, err))
+	    build_run(&report, &call->context, &request, err) ||
+	    (request.dry_run && print_edits(call, &report.rewrite.edits, err)))
 		return -1;
 	const struct rewrite_report *result = &report.rewrite;
 	json_t *object = report_json(&report, request.strict);
@@ -143,11 +145,13 @@ static int run(struct call *call, struct error *err)
 			      report.log, report.work ? ", and the tree is " : "",
 			      report.work ? report.work : "");
 	} else {
-		print_problem("the build script was not run");
+		print_problem("%sthe build script was not run", request.dry_run ? "dry run: " : "");
 	}
 	if (call->json)
 		print_json(json_incref(object));
 	json_decref(object);
+	if (request.dry_run && rule_outcomes_hold(&result->rules))
+		return STATUS_DONE;
 	return result->ran ? result->end.status : STATUS_NO;
 }
 
@@ -165,11 +169,11 @@ const struct command command_build = {
 	.examples = "feedpatch build --prefix ~/envs/host --into work\n"
 		    "feedpatch build -m .ci_support/linux_64_.yaml --log build.log\n"
 		    "feedpatch build recipe --rules cutlass-missing-return\n",
-	.options =
-		(const struct option *const[]){ &option_prefix, &build_prefix_option, &option_into,
-						&log_option, &option_rules, &no_rules_option,
-						&option_platform, &option_variant, &option_source,
-						&option_fuzz, &option_strict, NULL },
+	.options = (const struct option *const[]){ &option_prefix, &build_prefix_option,
+						   &option_into, &log_option, &option_rules,
+						   &no_rules_option, &option_platform,
+						   &option_variant, &option_source, &option_fuzz,
+						   &option_strict, &option_dry_run, NULL },
 	.max_operands = 1,
 	.run = run,
 };

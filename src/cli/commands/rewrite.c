@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/rewrites.h"
-#include "git/text.h"
+#include "ops/rule_gate.h"
 
 static const struct option restore_option = {
 	.name = "restore",
@@ -41,16 +41,6 @@ static int list_shipped(const struct call *call, struct error *err)
 		print_json(json_pack("{sO}", "rules", list));
 	json_decref(list);
 	return STATUS_DONE;
-}
-
-static int print_edits(const struct call *call, const struct file_edits *edits, struct error *err)
-{
-	struct slice diff;
-
-	if (diff_edits(&diff, call->context.arena, edits, NULL, err))
-		return -1;
-	print_diff(call->out, diff);
-	return 0;
 }
 
 static int restore(const struct call *call, const struct prefix *prefix, struct error *err)
@@ -94,13 +84,14 @@ static int preview(struct rewrite_report *out, struct call *call, const struct r
 	show_rules(call, out);
 	if (print_edits(call, &out->edits, err))
 		return -1;
-	(void)fflush(call->out);
 	print_problem("dry run: nothing was changed%s", call->wrapped.count ? " or run" : "");
 	return 0;
 }
 
 static int rewrite(struct call *call, const struct prefix *prefix, struct error *err)
 {
+	struct arena *arena = call->context.arena;
+	struct strings variant_files = call_values(call, &option_variant);
 	struct process command = { call->wrapped, .output_to_stderr = call->json };
 	struct rewrite_request request = {
 		.job = { prefix, .platform = call_value(call, &platform_option) },
@@ -110,8 +101,12 @@ static int rewrite(struct call *call, const struct prefix *prefix, struct error 
 	};
 	struct rewrite_report report;
 
-	if (call_rules(&request.job.rules, call, err))
+	if (call_rules(&request.job.rules, call, err) ||
+	    rule_job_read_variant(&request.job, arena, &variant_files, err))
 		return -1;
+	for (size_t i = 0; i < call->operands.count; i++)
+		if (rules_add(&request.job.rules, arena, call->operands.items[i], err))
+			return -1;
 	if (call_has(call, &option_dry_run) ? preview(&report, call, &request.job, err)
 					    : rewrite_run(&report, &call->context, &request, err))
 		return -1;
@@ -132,6 +127,10 @@ static int run(struct call *call, struct error *err)
 	struct prefix prefix;
 	const char *folder;
 
+	/* After a second --rules, the order of the rules would not be known. */
+	if (call->operands.count && call_values(call, &option_rules).count != 1)
+		return call_usage_error(call, err, "unexpected argument '%s'",
+					call->operands.items[0]);
 	if (call_has(call, &list_option))
 		return list_shipped(call, err);
 	if (call_require(&folder, call, &option_prefix, err))
@@ -161,8 +160,9 @@ const struct command command_rewrite = {
 		"feedpatch rewrite --prefix _deps/cutlass-src --rules feedpatch.yaml --dry-run\n"
 		"feedpatch rewrite --prefix \"$PREFIX\" --restore\n",
 	.options = (const struct option *const[]){ &option_prefix, &option_rules, &restore_option,
-						   &list_option, &platform_option, &option_dry_run,
-						   NULL },
+						   &list_option, &platform_option, &option_variant,
+						   &option_dry_run, NULL },
+	.max_operands = ANY_NUMBER,
 	.wraps = true,
 	.run = run,
 };
