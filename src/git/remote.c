@@ -10,6 +10,8 @@
 #include "base/path.h"
 #include "base/thread.h"
 #include "git/internal.h"
+#include "net/retry.h"
+#include "net/settings.h"
 
 /* Where newer versions of libgit2 declare git_error_set_str. */
 #if __has_include(<git2/sys/errors.h>)
@@ -47,6 +49,8 @@ struct transfer {
 	const struct context *context;
 	const char *url, *shown;
 	bool tried_agent;
+	bool may_pass; /* of the last failure */
+	uint64_t retries;
 	git_fetch_options options;
 };
 
@@ -110,10 +114,40 @@ static struct transfer *transfer_new(const struct context *context, const char *
 	return transfer;
 }
 
-static int transfer_error(const struct transfer *transfer, struct error *err)
+/* libgit2 has no codes for these: they show only in its message. */
+static bool last_failure_may_pass(void)
+{
+	static const char *const signs[] = {
+		"failed to connect", "failed to resolve", "early EOF", "unexpected EOF", "socket",
+		"timed out",	     "reset by peer"
+	};
+	const git_error *last = git_error_last();
+	struct slice message = slice_of(last ? last->message : "");
+	uint64_t status;
+
+	if (slice_eat(&message, "unexpected http status code: "))
+		return slice_eat_number(&status, &message) && retry_may_help((long)status);
+	for (size_t i = 0; i < COUNT_OF(signs); i++)
+		if (slice_contains(message, signs[i]))
+			return true;
+	return false;
+}
+
+/* After a failure: waits, if another attempt is worth it, and says whether to make one. */
+static bool wait_to_retry(struct transfer *transfer, struct error *err)
+{
+	bool worth_it = transfer->may_pass && transfer->retries < net_settings().retries;
+
+	transfer->may_pass = transfer->tried_agent = false;
+	return worth_it &&
+	       !retry_back_off(transfer->context, transfer->retries++, 0, err->message, err);
+}
+
+static int transfer_error(struct transfer *transfer, struct error *err)
 {
 	if (interrupt_check(err))
 		return -1;
+	transfer->may_pass = last_failure_may_pass();
 	libgit2_record_error(err, STATUS_ENVIRONMENT, "cannot fetch %s", transfer->shown);
 	if (transfer->shown != transfer->url && strchr(err->message, '@'))
 		error_record(err, STATUS_ENVIRONMENT, "cannot fetch %s", transfer->shown);
@@ -154,7 +188,11 @@ static int update(struct transfer *transfer, const char *path, bool is_new, stru
 		return error_set(err, STATUS_ENVIRONMENT, "%s; remove that folder and try again",
 				 err->message);
 	}
-	int rc = fetch(transfer, handle, &(struct strings){ refspecs, COUNT_OF(refspecs) }, err);
+	int rc;
+	do
+		rc = fetch(transfer, handle, &(struct strings){ refspecs, COUNT_OF(refspecs) },
+			   err);
+	while (rc && wait_to_retry(transfer, err));
 	git_repository_free(handle);
 	return rc;
 }
@@ -309,9 +347,12 @@ int remote_tags(struct strings *out, const struct context *context, const char *
 		return repository_tags(out, repository, err);
 	}
 	struct transfer *transfer = transfer_new(context, location);
-	if (git_remote_create_detached(&remote, location))
-		return transfer_error(transfer, err);
-	int rc = list_tags(out, transfer, remote, err);
-	git_remote_free(remote);
+	int rc;
+	do {
+		if (git_remote_create_detached(&remote, location))
+			return transfer_error(transfer, err);
+		rc = list_tags(out, transfer, remote, err);
+		git_remote_free(remote);
+	} while (rc && wait_to_retry(transfer, err));
 	return rc;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "net/retry.h"
 #include "net/settings.h"
 #include "net/transfer.h"
 #include "net/url.h"
@@ -36,7 +37,7 @@ int http_get(struct http_response *out, const struct context *context,
 			return rc;
 		if (!rc)
 			(void)http_require_success(out, request->url, err);
-		if (transfer_back_off(context, retry, attempt.retry_after_s, err->message, err))
+		if (retry_back_off(context, retry, attempt.retry_after_s, err->message, err))
 			return -1;
 	}
 }

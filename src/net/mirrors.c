@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/path.h"
+#include "net/retry.h"
 #include "net/settings.h"
 #include "net/transfer.h"
 #include "net/url.h"
@@ -193,8 +194,8 @@ int mirrors_fetch(struct mirror_result *out, const struct context *context,
 			return report_all(context->arena, mirror, 1, err);
 		if (!mirror || !partial || retries >= net_settings().retries)
 			return report_all(context->arena, mirrors, count, err);
-		if (transfer_back_off(context, retries, fetch.retry_after_s,
-				      mirror->failure.message, err))
+		if (retry_back_off(context, retries, fetch.retry_after_s, mirror->failure.message,
+				   err))
 			return -1;
 		bool advanced = request->checksums.count && partial->size > furthest;
 		furthest = MAX(furthest, partial->size);

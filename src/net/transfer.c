@@ -8,16 +8,15 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
 #include "base/thread.h"
 #include "net/hosts.h"
+#include "net/retry.h"
 #include "net/settings.h"
 #include "net/url.h"
 
 #define HEADER_COUNT_LIMIT 500
-#define BACK_OFF_LIMIT_MS 30000
 
 /* A transfer that stays below this for the stall time-out has stalled. */
 #define SLOWEST_BYTES_PER_S 100L
@@ -249,8 +248,7 @@ static const char *read_reply(const struct hop *hop)
 	curl_easy_getinfo(hop->curl, CURLINFO_RETRY_AFTER, &wait);
 	attempt->retry_after_s = (uint64_t)MAX(wait, 0);
 	/* GitHub's secondary rate limit is a 403 with Retry-After. */
-	attempt->may_pass = (status == 408 || status == 425 || status == 429 ||
-			     (status >= 500 && status != 501) || (status == 403 && wait > 0)) &&
+	attempt->may_pass = (retry_may_help(status) || (status == 403 && wait > 0)) &&
 			    wait <= RETRY_AFTER_LIMIT_S;
 	return next ? arena_strdup(hop->context->arena, next) : NULL;
 }
@@ -326,17 +324,4 @@ int transfer_attempt(struct attempt *out, const struct context *context,
 				 shown);
 	once_run(&curl_is_set_up, set_up_curl);
 	return follow(out, context, transfer, err) ? error_wrap(err, "cannot fetch %s", shown) : 0;
-}
-
-int transfer_back_off(const struct context *context, uint64_t retry, uint64_t retry_after_s,
-		      const char *why, struct error *err)
-{
-	uint64_t wait = MIN(net_settings().back_off_ms << MIN(retry, 16), BACK_OFF_LIMIT_MS);
-	const char *advice = strrchr(why, ';');
-
-	wait = MAX(wait, retry_after_s * 1000);
-	context_notice(context, "%.*s; trying again in %.1f s",
-		       (int)(advice ? (size_t)(advice - why) : strlen(why)), why,
-		       (double)wait / 1000);
-	return clock_sleep(wait, err);
 }

@@ -1,4 +1,4 @@
-/* One attempt at a URL, through its redirects; and when to make another. */
+/* One attempt at a URL, through its redirects. */
 #ifndef NET_TRANSFER_H
 #define NET_TRANSFER_H
 
@@ -29,9 +29,5 @@ struct attempt {
 /* Succeeds if a whole reply came, whatever its status. `out` is filled on failure too. */
 int transfer_attempt(struct attempt *out, const struct context *context,
 		     const struct transfer *transfer, struct error *err);
-
-/* Says why, and waits before retry number `retry`, from 0. */
-int transfer_back_off(const struct context *context, uint64_t retry, uint64_t retry_after_s,
-		      const char *why, struct error *err);
 
 #endif

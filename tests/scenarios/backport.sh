@@ -235,13 +235,6 @@ publish() {
 	git_in up format-patch --stdout "${@:2}" | serve "$1"
 }
 
-# start_git_server [CERTIFICATE KEY]: serves the repositories here under $GIT_SERVER.
-start_git_server() {
-	mkfifo "$SCRATCH/git-url"
-	python3 -I "$PROJECT/tests/support/git_server.py" "$PWD" "$@" >"$SCRATCH/git-url" &
-	read -r GIT_SERVER <"$SCRATCH/git-url"
-}
-
 test_a_pull_request_is_downloaded_through_its_redirect() {
 	release
 	recipe

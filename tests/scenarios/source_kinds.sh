@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Every kind of source, by the rules of the recipe's own builder. builders.sh asks the builders.
+. "$PROJECT/tests/support/server.sh"
 . "$PROJECT/tests/support/sources.sh"
 
 # gives FILE 'PATH...' SOURCE...: a recipe of these sources leaves these files.
@@ -162,4 +163,22 @@ test_lfs_is_refused_by_name() {
 	commit_all main First
 	refuses 2 meta.yaml 'git_url: ./main'
 	says 'model.bin is stored in Git LFS'
+}
+
+test_a_remote_git_source_is_retried_and_cached() {
+	write main/a.c one
+	commit_all main First
+	git_in main tag v1
+	write main/b.c later
+	commit_all main Second
+	start_git_server
+	touch busy
+	gives meta.yaml a.c "git_url: $GIT_SERVER/main; git_tag: v1"
+	says 503 'trying again'
+	refuses 3 meta.yaml "git_url: $GIT_SERVER/absent"
+	never_says 'trying again'
+	rm -rf main
+	recipe meta.yaml "git_url: $GIT_SERVER/main"
+	exits 0 prepare --offline --into newest
+	lists newest a.c b.c
 }

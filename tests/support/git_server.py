@@ -4,6 +4,7 @@
 usage: git_server.py FOLDER [CERTIFICATE KEY]
 
 Prints its URL, then hands each request to `git http-backend`, until it is ended.
+If FOLDER has a file named `busy`, the next request removes it and is answered with a 503.
 """
 
 import http.server
@@ -26,6 +27,11 @@ class Handler(http.server.BaseHTTPRequestHandler):
         return body
 
     def answer(self):
+        busy = os.path.join(sys.argv[1], "busy")
+        if os.path.exists(busy):
+            os.remove(busy)
+            self.send_error(503)
+            return
         path, _, query = self.path.partition("?")
         environment = os.environ | {
             "GIT_PROJECT_ROOT": sys.argv[1],

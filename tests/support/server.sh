@@ -58,3 +58,10 @@ reply() {
 requests() {
 	jq -cr "$2" "$(server_folder "$1")/requests"
 }
+
+# start_git_server [CERTIFICATE KEY]: serves the repositories here under $GIT_SERVER.
+start_git_server() {
+	mkfifo "$SCRATCH/git-url"
+	python3 -I "$PROJECT/tests/support/git_server.py" "$PWD" "$@" >"$SCRATCH/git-url" &
+	read -r GIT_SERVER <"$SCRATCH/git-url"
+}
