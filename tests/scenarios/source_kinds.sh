@@ -182,3 +182,15 @@ test_a_remote_git_source_is_retried_and_cached() {
 	exits 0 prepare --offline --into newest
 	lists newest a.c b.c
 }
+
+test_bump_measures_the_new_content() {
+	write top/a old
+	tar czf x-1.0.tgz top
+	write top/a new
+	tar czf x-2.0.tgz top
+	write meta.yaml '{% set version = "1.0" %}' 'package:' '  name: demo' '  version: {{ version }}' 'source:' \
+		"  url: file://$PWD/x-{{ version }}.tgz" "  content_sha256: $(sha256 <(printf 'aFold\n-'))"
+	exits 0 bump --to 2.0
+	grep -qx "  content_sha256: $(sha256 <(printf 'aFnew\n-'))" meta.yaml
+	equal "$(ls "$TMPDIR")" ""
+}
