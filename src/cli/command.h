@@ -56,8 +56,6 @@ struct command {
 	int (*run)(struct call *call, struct error *err);
 };
 
-#define COMMAND_COUNT 16
-
 /* Each is ended by NULL. */
 extern const struct command *const commands[];
 extern const struct option *const common_options[];

@@ -9,9 +9,7 @@ void help_for_program(FILE *stream, struct arena *arena)
 
 	print_line(stream, "usage: feedpatch COMMAND [OPTION]... [ARGUMENT]...\n\n"
 			   "Prepares, checks and updates the patches of conda feedstocks.\n");
-	for (size_t i = 0; i < COMMAND_COUNT; i++) {
-		if (!commands[i])
-			continue;
+	for (size_t i = 0; commands[i]; i++) {
 		table_add(&table, STYLE_BOLD, arena_printf(arena, "  %s", commands[i]->name));
 		table_add(&table, STYLE_PLAIN, commands[i]->summary);
 	}

@@ -18,9 +18,7 @@ static int find_command(struct call *call, const char *name, struct error *err)
 {
 	struct strings names = { 0 };
 
-	for (size_t i = 0; i < COMMAND_COUNT; i++) {
-		if (!commands[i])
-			continue;
+	for (size_t i = 0; commands[i]; i++) {
 		if (strcmp(commands[i]->name, name) == 0) {
 			call->command = commands[i];
 			return 0;

@@ -89,12 +89,10 @@ int completion_gather(struct completion *out, struct arena *arena, struct error 
 	*out = (struct completion){ 0 };
 	if (rules_shipped(&shipped, arena, err))
 		return -1;
-	for (size_t i = 0; i < COMMAND_COUNT; i++) {
+	for (size_t i = 0; commands[i]; i++) {
 		struct completed_command item = { commands[i] };
 		struct buffer words = { arena };
 
-		if (!commands[i])
-			continue;
 		add_options(&item.options, arena, commands[i]->options, &shipped);
 		add_options(&item.options, arena, common_options, &shipped);
 		item.operands.paths = read_alternatives(&words, first_operand(commands[i]));
