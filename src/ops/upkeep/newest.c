@@ -48,8 +48,6 @@ static int newest_on_pypi(const char **newest, const struct context *context, co
 			  struct error *err)
 {
 	struct http_response response;
-	const char *version;
-	json_t *files;
 
 	if (http_get(&response, context, &(struct http_request){ url, "application/json" }, err) ||
 	    http_require_success(&response, url, err))
@@ -60,8 +58,10 @@ static int newest_on_pypi(const char **newest, const struct context *context, co
 		json_string_value(json_object_get(json_object_get(project, "info"), "version"));
 	bool understood = latest || json_is_object(releases);
 
-	json_object_foreach(releases, version, files)
-		consider(newest, context->arena, has_live_file(files) ? version : NULL);
+	for (void *each = json_object_iter(releases); each;
+	     each = json_object_iter_next(releases, each))
+		if (has_live_file(json_object_iter_value(each)))
+			consider(newest, context->arena, json_object_iter_key(each));
 	/* PyPI has deprecated the list, and then gives only its own idea of the latest. */
 	if (!json_object_size(releases))
 		consider(newest, context->arena, latest);

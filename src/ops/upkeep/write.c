@@ -60,7 +60,7 @@ static int write_and_commit(const char **commit, const struct context *context,
 {
 	if (transaction_commit(context, upkeep->before.folder, &upkeep->edits, err))
 		return -1;
-	if (record && record_commit(commit, record, commit_message(context->arena, upkeep), err))
+	if (commit && record_commit(commit, record, commit_message(context->arena, upkeep), err))
 		return error_wrap(err, "the files are changed, but you must commit them yourself");
 	return 0;
 }
