@@ -258,7 +258,7 @@ static void add_inherited(struct parts *parts, struct evaluator *ev, struct stag
 	stages->cache = NULL;
 	if (inherit && inherit->kind == NODE_MAP)
 		inherit = node_get(ev->arena, inherit, "from");
-	if (node_is_null(inherit))
+	if (!inherit || node_is_null(inherit))
 		return;
 	struct map_entry *stage = map_find(&stages->unused, inherit->text);
 
