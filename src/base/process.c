@@ -11,7 +11,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
 
@@ -301,31 +300,6 @@ int process_run(struct process_end *out, const struct process *process, struct e
 	close_if_open(child.output);
 	arena_free(&scratch);
 	interrupt_resume();
-	return rc;
-}
-
-struct capture {
-	struct buffer text;
-	size_t limit;
-};
-
-static void capture_output(void *data, struct slice bytes)
-{
-	struct capture *capture = data;
-
-	buffer_add(&capture->text, slice_take(bytes, capture->limit - capture->text.len));
-}
-
-int process_capture(struct process_end *out, struct slice *output, struct arena *arena,
-		    const struct process *process, size_t limit, struct error *err)
-{
-	struct capture capture = { { arena }, limit };
-	struct process captured = *process;
-
-	captured.on_output = capture_output;
-	captured.data = &capture;
-	int rc = process_run(out, &captured, err);
-	*output = (struct slice){ buffer_string(&capture.text), capture.text.len };
 	return rc;
 }
 

@@ -33,10 +33,6 @@ struct process_end {
  */
 int process_run(struct process_end *out, const struct process *process, struct error *err);
 
-/* As process_run, keeping the first `limit` bytes of the output, ended by a NUL. */
-int process_capture(struct process_end *out, struct slice *output, struct arena *arena,
-		    const struct process *process, size_t limit, struct error *err);
-
 /* The arguments that have /bin/sh run a command line. */
 struct strings process_shell(struct arena *arena, const char *command_line);
 

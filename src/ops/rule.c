@@ -34,7 +34,8 @@ int rules_parse(struct rules *rules, struct arena *arena, const char *path, stru
 	return rule_file_parse(rules, arena, path, text, &shipped, err);
 }
 
-int rules_add_file(struct rules *rules, struct arena *arena, const char *path, struct error *err)
+static int rules_add_file(struct rules *rules, struct arena *arena, const char *path,
+			  struct error *err)
 {
 	struct slice text;
 

@@ -39,8 +39,6 @@ struct rules {
 int rules_parse(struct rules *rules, struct arena *arena, const char *path, struct slice text,
 		struct error *err);
 
-int rules_add_file(struct rules *rules, struct arena *arena, const char *path, struct error *err);
-
 /* Appends what --rules names: a file, or else a rule that ships. */
 int rules_add(struct rules *rules, struct arena *arena, const char *file_or_name,
 	      struct error *err);

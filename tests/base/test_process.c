@@ -1,24 +1,32 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/buffer.h"
 #include "base/fs.h"
 #include "base/process.h"
 #include "support/unit.h"
 
 static struct process_end end;
 
-static const char *output_of(struct process process, const char *command_line, size_t limit)
+static void keep(void *output, struct slice bytes)
 {
-	struct slice output;
+	buffer_add(output, bytes);
+}
+
+static const char *output_of(struct process process, const char *command_line)
+{
+	struct buffer output = { test_arena };
 
 	process.arguments = process_shell(test_arena, command_line);
-	assert_ok(process_capture(&end, &output, test_arena, &process, limit, &test_error));
-	return output.ptr;
+	process.on_output = keep;
+	process.data = &output;
+	assert_ok(process_run(&end, &process, &test_error));
+	return buffer_string(&output);
 }
 
 TEST(both_streams_and_the_status_come_back)
 {
-	assert_string_equal(output_of((struct process){ 0 }, "echo a; echo b >&2; exit 7", KIB),
+	assert_string_equal(output_of((struct process){ 0 }, "echo a; echo b >&2; exit 7"),
 			    "a\nb\n");
 	assert_int_equal(end.status, 7);
 	assert_int_equal(end.signal, 0);
@@ -26,7 +34,7 @@ TEST(both_streams_and_the_status_come_back)
 
 TEST(death_by_a_signal_is_told_as_a_shell_would)
 {
-	output_of((struct process){ 0 }, "kill -9 $$", KIB);
+	output_of((struct process){ 0 }, "kill -9 $$");
 	assert_int_equal(end.status, 137);
 	assert_int_equal(end.signal, 9);
 }
@@ -37,7 +45,7 @@ TEST(the_latest_change_to_the_environment_wins)
 
 	assert_int_equal(setenv("DROPPED", "old", 1) || setenv("KEPT", "old", 1), 0);
 	assert_string_equal(output_of((struct process){ .environment = { changes, 4 } },
-				      "echo $ADDED ${DROPPED-unset} $KEPT", KIB),
+				      "echo $ADDED ${DROPPED-unset} $KEPT"),
 			    "2 unset old\n");
 }
 
@@ -46,22 +54,22 @@ TEST(it_runs_in_the_folder_with_no_input)
 	scratch_write("inner/here", "");
 	assert_string_equal(
 		output_of((struct process){ .folder = scratch_path("inner"), .no_input = true },
-			  "ls; cat", KIB),
+			  "ls; cat"),
 		"here\n");
 }
 
-TEST(output_past_the_limit_is_dropped_without_blocking)
+TEST(more_output_than_a_pipe_holds_arrives_whole)
 {
-	assert_string_equal(output_of((struct process){ 0 }, "seq 200000", 4), "1\n2\n");
-	assert_int_equal(end.status, 0);
+	assert_int_equal(slice_of(output_of((struct process){ 0 }, "seq 100000 199999")).len,
+			 700000);
 }
 
 TEST(a_daemon_that_keeps_the_pipe_open_is_not_waited_for)
 {
 	scratch_shell("mkfifo gate");
-	assert_string_equal(output_of((struct process){ .folder = scratch_path("") },
-				      "cat gate & echo done", KIB),
-			    "done\n");
+	assert_string_equal(
+		output_of((struct process){ .folder = scratch_path("") }, "cat gate & echo done"),
+		"done\n");
 	scratch_shell(": >gate");
 }
 
@@ -89,7 +97,7 @@ int main(void)
 		UNIT_TEST(death_by_a_signal_is_told_as_a_shell_would),
 		UNIT_TEST(the_latest_change_to_the_environment_wins),
 		UNIT_TEST(it_runs_in_the_folder_with_no_input),
-		UNIT_TEST(output_past_the_limit_is_dropped_without_blocking),
+		UNIT_TEST(more_output_than_a_pipe_holds_arrives_whole),
 		UNIT_TEST(a_daemon_that_keeps_the_pipe_open_is_not_waited_for),
 		UNIT_TEST(a_command_that_cannot_start_is_bad_input),
 		UNIT_TEST(a_parent_is_an_ancestor),

@@ -17,12 +17,6 @@ static const struct option option_recipe = {
 	.help = "the recipe that failed, for its version (default: .)",
 };
 
-static const struct option option_environment = {
-	.name = "prefix",
-	.value = "DIR",
-	.help = "the build's host environment, to name installed packages",
-};
-
 static const struct option option_verify = {
 	.name = "verify",
 	.value = "COMMAND",
@@ -50,7 +44,7 @@ static int run(struct call *call, struct error *err)
 	const char *log = call->operands.count ? call->operands.items[0] : NULL;
 	struct diagnose_request request = {
 		.log = log && strcmp(log, "-") != 0 ? log : NULL,
-		.prefix = call_value(call, &option_environment),
+		.prefix = call_value(call, &option_prefix),
 		.upstream = call_value(call, &option_upstream),
 		.at = call_value(call, &option_at),
 		.until = call_value(call, &option_until),
@@ -92,8 +86,8 @@ const struct command command_diagnose = {
 		"feedpatch diagnose build.log --upstream ../fmt --at 11.1.2\n"
 		"feedpatch diagnose build.log --upstream ../fmt -C work --verify 'make -C build'\n",
 	.options = (const struct option *const[]){ &option_upstream, &option_at, &option_until,
-						   &option_recipe, &option_environment,
-						   &option_verify, &option_folder, NULL },
+						   &option_recipe, &option_prefix, &option_verify,
+						   &option_folder, NULL },
 	.max_operands = 1,
 	.run = run,
 };
