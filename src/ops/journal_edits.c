@@ -16,13 +16,15 @@ static int find_owners(const char ***out, struct arena *arena, const struct pref
 	const struct installed_package **owners =
 		ARENA_ARRAY(arena, const struct installed_package *, entries->count);
 	struct strings paths = { 0 };
-	struct prefix prefix;
+	struct prefix prefix = { 0 };
+	struct fs_info info;
 
 	*out = ARENA_ARRAY(arena, const char *, entries->count);
 	ARRAY_EACH(const struct journal_entry, entry, entries)
 		ARRAY_PUSH(arena, &paths, entry->path);
-	/* The command may have installed packages since the prefix was opened. */
-	if (prefix_open(&prefix, arena, opened->folder, err) ||
+	/* The command may have installed packages since the prefix was opened, or removed it. */
+	if (fs_stat(&info, opened->folder, FS_FOLLOW, err) ||
+	    (info.kind != FILE_ABSENT && prefix_open(&prefix, arena, opened->folder, err)) ||
 	    prefix_owners(owners, &prefix, &paths, err))
 		return -1;
 	for (size_t i = 0; i < entries->count; i++)

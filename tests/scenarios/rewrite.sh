@@ -353,3 +353,9 @@ test_several_rules_follow_one_option() {
 	holds seen 'long index;' 'long size;'
 	is_as_installed
 }
+
+test_the_command_may_remove_the_prefix() {
+	install_demo
+	exits 0 rewrite --prefix env --rules index.yaml -- rm -r env
+	equal "$(find . -name '*.feedpatch*' -o -name env)" ""
+}
