@@ -37,6 +37,57 @@ static int are_all_made(bool *out, const struct overlay *edited, struct tree now
 	return 0;
 }
 
+static struct rule_job part_of(const struct rule_job *job, size_t first, size_t count)
+{
+	struct rule_job part = *job;
+
+	part.rules = (struct rules){ count ? job->rules.items + first : NULL, count };
+	return part;
+}
+
+/* The most rules, from the first on, that turn `installed` into what `now` has. It is written. */
+static int count_finished(size_t *out, const struct context *context, const struct rule_job *job,
+			  struct overlay *installed, struct tree now, struct error *err)
+{
+	*out = 0;
+	for (size_t i = 0; i < job->rules.count; i++) {
+		const struct rule_job one = part_of(job, i, 1);
+		struct rule_outcomes outcomes;
+		bool all_made;
+
+		if (rules_apply(&outcomes, context, &one, installed, err) ||
+		    are_all_made(&all_made, installed, now, err))
+			return -1;
+		if (!rule_outcomes_hold(&outcomes))
+			break;
+		*out = all_made ? i + 1 : *out;
+	}
+	return 0;
+}
+
+/* Turns the outcomes on the installed files into those on `now`, which has the first `finished`. */
+static int apply_rest(struct rule_outcomes *outcomes, const struct context *context,
+		      const struct rule_job *job, size_t finished, struct overlay *now,
+		      struct error *err)
+{
+	const struct rule_job rest = part_of(job, finished, job->rules.count - finished);
+	struct rule_outcomes later;
+
+	if (rules_apply(&later, context, &rest, now, err))
+		return -1;
+	for (size_t i = 0; i < outcomes->count; i++) {
+		struct rule_outcome *outcome = &outcomes->items[i];
+		bool is_stale = outcome->is_stale;
+
+		if (i >= finished)
+			*outcome = later.items[i - finished];
+		else if (outcome->result == RULE_REWRITTEN)
+			outcome->result = RULE_PRESENT;
+		outcome->is_stale = is_stale;
+	}
+	return 0;
+}
+
 /*
  * The rules are first tried on the files as they were installed. That tells a fix that the package
  * ships from one of ours, and knows a finished job even if it left no trace, as a deletion does.
@@ -44,31 +95,28 @@ static int are_all_made(bool *out, const struct overlay *edited, struct tree now
 int rewrite_evaluate(struct rewrite_report *out, const struct context *context,
 		     const struct rule_job *job, struct error *err)
 {
+	size_t rewritten, abandoned, finished = job->rules.count;
 	struct overlay *installed, *now;
-	struct rule_outcomes on_installed;
-	size_t rewritten, abandoned;
 	bool all_made;
 
 	*out = (struct rewrite_report){ 0 };
 	if (open_view(&installed, &rewritten, context, job->prefix, JOURNAL_ALL, err) ||
-	    open_view(&now, &abandoned, context, job->prefix, JOURNAL_KILLED, err) ||
-	    rules_apply(&on_installed, context, job, installed, err) ||
-	    are_all_made(&all_made, installed, overlay_tree(now), err))
+	    open_view(&now, &abandoned, context, job->prefix, JOURNAL_KILLED, err))
 		return -1;
-	out->rules = on_installed;
-	bool finished = all_made && rule_outcomes_hold(&on_installed);
+	struct overlay *trial = overlay_new(context->arena, overlay_tree(installed));
+	if (rules_apply(&out->rules, context, job, trial, err) ||
+	    are_all_made(&all_made, trial, overlay_tree(now), err))
+		return -1;
+	ARRAY_EACH(struct rule_outcome, outcome, &out->rules)
+		outcome->is_stale = outcome->result == RULE_PRESENT;
+	bool is_finished = all_made && rule_outcomes_hold(&out->rules);
 
 	if (!rewritten)
-		now = installed;
-	else if (!finished && rules_apply(&out->rules, context, job, now, err))
+		now = trial;
+	else if ((!is_finished &&
+		  count_finished(&finished, context, job, installed, overlay_tree(now), err)) ||
+		 apply_rest(&out->rules, context, job, finished, now, err))
 		return -1;
-	for (size_t i = 0; i < out->rules.count; i++) {
-		struct rule_outcome *outcome = &out->rules.items[i];
-
-		outcome->is_stale = on_installed.items[i].result == RULE_PRESENT;
-		if (finished && outcome->result == RULE_REWRITTEN)
-			outcome->result = RULE_PRESENT;
-	}
 	return rule_outcomes_hold(&out->rules) ? overlay_edits(&out->edits, now, err) : 0;
 }
 

@@ -359,3 +359,14 @@ test_the_command_may_remove_the_prefix() {
 	exits 0 rewrite --prefix env --rules index.yaml -- rm -r env
 	equal "$(find . -name '*.feedpatch*' -o -name env)" ""
 }
+
+test_a_rule_may_be_added_after_one_that_left_no_trace() {
+	install_demo
+	rule drop.yaml drop 'int index;' ''
+	exits 0 rewrite --prefix env --rules drop.yaml
+	exits 0 rewrite --prefix env --rules drop.yaml --rules size.yaml --json
+	json '[.rules[].result]' '["present","rewritten"]'
+	holds $HEADER '' 'long size;'
+	exits 0 rewrite --prefix env --restore
+	is_as_installed
+}
