@@ -141,8 +141,8 @@ int build_run(struct build_report *out, const struct context *context,
 	struct build build = { context,
 			       request,
 			       out,
-			       { request->prefix, request->rules, recipe->platform,
-				 recipe->variant } };
+			       { request->prefix, request->rules, recipe->platform, recipe->variant,
+				 &request->options.fuzz, request->strict } };
 
 	*out = (struct build_report){ 0 };
 	if (recipe->skipped)

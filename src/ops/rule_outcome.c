@@ -183,7 +183,8 @@ static int try_diff(struct attempt *attempt, const struct application *applicati
 		    const struct series *series, struct error *err)
 {
 	static const struct tree_methods methods = { subtree_read, subtree_list };
-	static const struct judge_options options = { DEFAULT_FUZZ };
+	const size_t *fuzz = application->job->fuzz;
+	const struct judge_options options = { fuzz ? *fuzz : DEFAULT_FUZZ };
 	struct arena *arena = application->context->arena;
 	struct subtree *subtree = ARENA_NEW(arena, struct subtree);
 	struct overlay *trial = overlay_new(arena, (struct tree){ &methods, subtree });
@@ -240,7 +241,7 @@ static int apply_diff(struct rule_outcome *out, struct application *application,
 	if (verdict != VERDICT_APPLIES && verdict != VERDICT_MERGED)
 		out->reason = arena_printf(arena, "%s: %s: %s", path_name(rule->patch),
 					   verdict_name(verdict), attempt.judgement->evidence);
-	if (!verdict_is_accepted(verdict, false)) {
+	if (!verdict_is_accepted(verdict, application->job->strict && verdict != VERDICT_MERGED)) {
 		out->result = RULE_NO_MATCH;
 		return 0;
 	}

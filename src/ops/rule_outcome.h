@@ -32,6 +32,8 @@ struct rule_job {
 	struct rules rules;
 	const char *platform;	  /* for `when`; NULL for this machine's */
 	struct variables variant; /* likewise; may be empty */
+	const size_t *fuzz;	  /* for diffs; NULL for the usual */
+	bool strict;		  /* a diff that is fuzzy or partial is no match */
 };
 
 /* Judges each rule on what the earlier ones leave. `tree` lies over the prefix, and is written. */

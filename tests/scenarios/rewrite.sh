@@ -370,3 +370,14 @@ test_a_rule_may_be_added_after_one_that_left_no_trace() {
 	exits 0 rewrite --prefix env --restore
 	is_as_installed
 }
+
+test_fuzz_and_strict_hold_for_a_diff() {
+	write $HEADER 'int first;' 'int second;' 'int index;' 'int size;' 'int last;'
+	write fix.patch '--- a/include/demo/index.h' '+++ b/include/demo/index.h' '@@ -1,5 +1,5 @@' \
+		' int other;' ' int second;' '-int index;' '+long index;' ' int size;' ' int last;'
+	write fix.yaml 'rules: [{name: fix, patch: fix.patch}]'
+	exits 1 rewrite --prefix env --rules fix.yaml --strict
+	exits 1 rewrite --prefix env --rules fix.yaml --fuzz 0
+	exits 0 rewrite --prefix env --rules fix.yaml
+	says fuzzy
+}

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/judgements.h"
 #include "cli/options.h"
 #include "cli/rewrites.h"
 #include "ops/rule_gate.h"
@@ -92,16 +93,18 @@ static int rewrite(struct call *call, const struct prefix *prefix, struct error 
 {
 	struct arena *arena = call->context.arena;
 	struct strings variant_files = call_values(call, &option_variant);
+	struct judge_options options;
 	struct process command = { call->wrapped, .output_to_stderr = call->json };
 	struct rewrite_request request = {
-		.job = { prefix, .platform = call_value(call, &platform_option) },
+		.job = { prefix, .platform = call_value(call, &platform_option),
+			 .fuzz = &options.fuzz, .strict = call_has(call, &option_strict) },
 		.command = call->wrapped.count ? &command : NULL,
 		.on_rules = show_rules,
 		.data = call,
 	};
 	struct rewrite_report report;
 
-	if (call_rules(&request.job.rules, call, err) ||
+	if (call_judge_options(&options, call, err) || call_rules(&request.job.rules, call, err) ||
 	    rule_job_read_variant(&request.job, arena, &variant_files, err))
 		return -1;
 	for (size_t i = 0; i < call->operands.count; i++)
@@ -161,7 +164,8 @@ const struct command command_rewrite = {
 		"feedpatch rewrite --prefix \"$PREFIX\" --restore\n",
 	.options = (const struct option *const[]){ &option_prefix, &option_rules, &restore_option,
 						   &list_option, &platform_option, &option_variant,
-						   &option_dry_run, NULL },
+						   &option_fuzz, &option_strict, &option_dry_run,
+						   NULL },
 	.max_operands = ANY_NUMBER,
 	.wraps = true,
 	.run = run,
