@@ -226,13 +226,14 @@ test_redirects() {
 }
 
 # Each row of the page gives a constant and its value, in the words of the source.
+# shellcheck disable=SC2016 # the backquotes are Markdown
 test_the_page_states_the_values_in_the_source() {
-	local name value defined rows=0
+	# shellcheck disable=SC2034 # the values use MIB
+	local name value defined rows=0 MIB=1048576
 	while IFS='|' read -r _ _ value name _; do
 		name=${name//[\` ]/}
 		defined=$(grep -rhoP "^#define $name \\K[^/]*" "$PROJECT/src")
 		value=$(sed -E 's/,//g; s/ million/*1000000/; s/ GiB/*1024*MIB/; s/ MiB/*MIB/' <<<"$value")
-		MIB=1048576
 		equal "$name $((value))" "$name $((${defined//(uint64_t)/}))"
 		rows=$((rows + 1))
 	done < <(grep -E '^\|.*\| `[A-Z_]+` \|$' "$PROJECT/docs/limits.md")
