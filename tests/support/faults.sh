@@ -10,6 +10,7 @@ is_sanitized() {
 sweep() {
 	local injector stride=${STRIDE:-1}
 	injector=$(dirname "$FEEDPATCH")/tests/faults/inject
+	[ ! -e "$injector.unsupported" ] || skip "the injector needs the headers of Linux 5.5"
 	[ -x "$injector" ] || fail "$injector is missing; 'make scenarios' builds it"
 	! is_sanitized || stride=$((stride + 6))
 	python3 -I "$PROJECT/tests/faults/sweep.py" --injector "$injector" \
