@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # `diagnose`, on what a real compiler prints and on histories that each test makes.
 
-readonly COMPILE='gcc -Werror=implicit-function-declaration -Iinclude -c src/main.c -o /dev/null'
+readonly COMPILE='gcc -Werror=implicit-function-declaration -Iinclude -fsyntax-only src/main.c'
 
 # A library whose area() calls a function that no header it includes declares. Tagged v1.0.
 make_upstream() {

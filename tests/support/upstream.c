@@ -4,7 +4,7 @@
 
 const char *upstream_shell(const char *script)
 {
-	return scratch_shell("export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1\n"
+	return scratch_shell("export GIT_CONFIG_GLOBAL=\"$PWD/gitconfig\" GIT_CONFIG_NOSYSTEM=1\n"
 			     "[ -d up ] || { git init -q -b main up && "
 			     "git -C up config user.name Upstream && "
 			     "git -C up config user.email upstream@example.invalid; }\n"
