@@ -146,14 +146,11 @@ static int make_site(struct site **out, struct site_maker *maker, const struct p
 	const struct source *source = &planned->source;
 	struct arena *arena = target->context->arena;
 	struct judge_options options = { target->request->fuzz, .builder = source->format };
-	const char *source_key =
-		arena_printf(arena, "%.*s\n%.*s\n%.*s\n%s", SLICE_ARGS(slice_of(source->git)),
-			     SLICE_ARGS(slice_of(source->rev)), SLICE_ARGS(slice_of(source->path)),
-			     strings_join(arena, &source->urls, " "));
-	struct tree *tree = map_get(&maker->trees, source_key);
+	const char *files = source_key(arena, source);
+	struct tree *tree = map_get(&maker->trees, files);
 	struct buffer key = { arena };
 
-	buffer_add_string(&key, source_key);
+	buffer_add_string(&key, files);
 	ARRAY_EACH(const struct series_entry, entry, &planned->series)
 		buffer_printf(&key, "\n%s", entry->name);
 	*out = map_get(&maker->sites, buffer_string(&key));
@@ -164,7 +161,7 @@ static int make_site(struct site **out, struct site_maker *maker, const struct p
 		if (source_open(tree, target->context, source, target->feedstock->folder,
 				&maker->wanted, err))
 			return -1;
-		map_put(&maker->trees, source_key, tree);
+		map_put(&maker->trees, files, tree);
 	}
 	struct overlay *overlay = overlay_new(arena, *tree);
 

@@ -1,5 +1,6 @@
 #include "ops/source.h"
 
+#include "base/buffer.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
 #include "base/map.h"
@@ -247,4 +248,20 @@ int sources_fetch_all(const struct context *context, const struct sources *sourc
 	if (downloads.count < 2)
 		return 0;
 	return parallel_for(downloads.count, DOWNLOADS_AT_ONCE, fetch_one, &downloads, err);
+}
+
+const char *source_key(struct arena *arena, const struct source *source)
+{
+	struct buffer key = { arena };
+	const char *parts[] = { source->git, source->rev, source->path, source->file_name };
+
+	buffer_printf(&key, "%d\n%s\n%s\n%s", source->no_hoist,
+		      strings_join(arena, &source->urls, " "),
+		      strings_join(arena, &source->include, " "),
+		      strings_join(arena, &source->exclude, " "));
+	for (size_t i = 0; i < COUNT_OF(parts); i++)
+		buffer_printf(&key, "\n%s", parts[i] ? parts[i] : "");
+	ARRAY_EACH(const struct checksum, checksum, &source->checksums)
+		buffer_printf(&key, "\n%s", checksum->hex);
+	return buffer_string(&key);
 }

@@ -21,6 +21,9 @@ int source_from_argument(struct source *out, struct arena *arena, const char *ar
 int source_open(struct tree *out, const struct context *context, const struct source *source,
 		const char *recipe_folder, const struct strings *wanted, struct error *err);
 
+/* Equal for sources that give the same files. */
+const char *source_key(struct arena *arena, const struct source *source) NEVER_NULL;
+
 /* Downloads a URL source without verifying it, and gives the value of each of its checksums. */
 int source_measure(struct checksums *out, const struct context *context,
 		   const struct source *source, const char *recipe_folder, struct error *err);

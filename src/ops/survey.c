@@ -33,23 +33,6 @@ struct surveyor {
 	struct repository *upstream;
 };
 
-/* Equal for sources that give the same files. */
-static const char *source_key(struct arena *arena, const struct source *source)
-{
-	struct buffer key = { arena };
-	const char *parts[] = { source->git, source->rev, source->path, source->file_name };
-
-	buffer_printf(&key, "%d\n%s\n%s\n%s", source->no_hoist,
-		      strings_join(arena, &source->urls, " "),
-		      strings_join(arena, &source->include, " "),
-		      strings_join(arena, &source->exclude, " "));
-	for (size_t i = 0; i < COUNT_OF(parts); i++)
-		buffer_printf(&key, "\n%s", parts[i] ? parts[i] : "");
-	ARRAY_EACH(const struct checksum, checksum, &source->checksums)
-		buffer_printf(&key, "\n%s", checksum->hex);
-	return buffer_string(&key);
-}
-
 static int open_tree(struct tree *out, struct surveyor *s, const struct source *source,
 		     const char *folder, struct error *err)
 {
