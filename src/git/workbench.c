@@ -178,7 +178,7 @@ static int start_repository(struct repository **out, const struct context *conte
 	libgit2_start();
 	git_repository_init_options_init(&options, GIT_REPOSITORY_INIT_OPTIONS_VERSION);
 	options.flags = GIT_REPOSITORY_INIT_NO_REINIT | GIT_REPOSITORY_INIT_MKPATH;
-	options.initial_head = "series";
+	options.initial_head = WORKBENCH_BRANCH;
 	if (git_repository_init_ext(&handle, folder, &options))
 		return libgit2_error(err, STATUS_ENVIRONMENT, "cannot make a repository in %s",
 				     folder);

@@ -7,6 +7,8 @@
 
 #include "git/repository.h"
 
+#define WORKBENCH_BRANCH "series"
+
 /* Makes `folder` a repository whose one commit holds all that is in it, ignored files too. */
 int workbench_create(struct repository **out, const struct context *context, const char *folder,
 		     const struct signature *author, const char *message, struct error *err);

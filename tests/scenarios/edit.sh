@@ -361,3 +361,12 @@ test_a_new_commit_does_not_take_the_place_of_a_stranger() {
 	exits 0 save work --json
 	actions "kept kept rewritten added"
 }
+
+test_an_earlier_commit_that_is_only_checked_out_drops_nothing() {
+	make_recipe
+	exits 0 edit recipe --into work
+	git_in work switch -q --detach HEAD~2
+	exits 2 save work
+	says 'earlier commit'
+	same_tree before recipe
+}

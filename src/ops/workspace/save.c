@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "base/interrupt.h"
+#include "git/branch.h"
 #include "git/draft.h"
+#include "git/history.h"
 #include "ops/workspace/resolution.h"
 
 /* Brings the branch, the work tree and the record to the replay, with no interrupt between. */
@@ -111,6 +113,27 @@ static int write_back(struct save_report *out, struct workspace *workspace,
 	return workspace_store_with_recipe(workspace, head, &out->writeback.edits, err);
 }
 
+/* Looking at an earlier commit is not removing the later ones, whose files would be deleted. */
+static int require_whole_series(const struct workspace *workspace, const char *head,
+				struct error *err)
+{
+	struct branch series;
+	bool is_behind;
+
+	if (branch_find(&series, workspace->repository, WORKBENCH_BRANCH, err))
+		return -1;
+	if (!series.exists || strcmp(series.tip, head) == 0)
+		return 0;
+	if (history_is_ancestor(&is_behind, workspace->repository, head, series.tip, err))
+		return -1;
+	if (!is_behind)
+		return 0;
+	return error_input(err,
+			   "%s stands at an earlier commit of the branch " WORKBENCH_BRANCH
+			   "; switch to that branch, and reset it if the later patches should go",
+			   workspace->folder);
+}
+
 int workspace_save(struct save_report *out, const struct context *context,
 		   const struct save_request *request, struct error *err)
 {
@@ -122,6 +145,7 @@ int workspace_save(struct save_report *out, const struct context *context,
 	if (workspace_open(&workspace, context, request->folder, !request->dry_run, err) ||
 	    workbench_require_rest(workspace->repository, err) ||
 	    repository_resolve(&out->replay.head, workspace->repository, "HEAD", err) ||
+	    require_whole_series(workspace, out->replay.head, err) ||
 	    workbench_status(&status, workspace->repository, err) ||
 	    (request->dry_run && draft_begin(&in_memory, workspace->repository, err)))
 		return -1;
