@@ -171,29 +171,47 @@ static bool is_refusal(const struct http_response *response)
 	return response->status / 100 == 4 || (response->status == 200 && is_web_page(response));
 }
 
+/* GitHub may say so with a 403, and of its secondary limits only in the body. */
+static bool is_rate_limited(const struct http_response *response)
+{
+	return response->status == 429 ||
+	       (response->status == 403 &&
+		(slice_is(slice_of(http_header(response, "X-RateLimit-Remaining")), "0") ||
+		 http_header(response, "Retry-After") ||
+		 slice_contains(response->body, "rate limit")));
+}
+
+/* What follows "wait". A reset time is sent with every reply, so Retry-After goes first. */
+static const char *how_long(struct arena *arena, const struct http_response *response)
+{
+	struct slice delay = slice_of(http_header(response, "Retry-After"));
+	struct slice reset = slice_of(http_header(response, "X-RateLimit-Reset"));
+	uint64_t seconds;
+
+	if (slice_eat_number(&seconds, &delay))
+		return arena_printf(arena, "%llu s", (unsigned long long)seconds);
+	if (slice_is(slice_of(http_header(response, "X-RateLimit-Remaining")), "0") &&
+	    slice_eat_number(&seconds, &reset))
+		return arena_printf(arena, "until %s",
+				    mail_format_date(arena, (int64_t)seconds, 0));
+	return "a minute or more";
+}
+
 static int check_response(struct arena *arena, const struct http_response *response,
 			  const char *url, struct error *err)
 {
 	static const char *const advice = "set the host's token (see 'feedpatch backport --help'), "
 					  "or give a clone with --upstream";
-	struct slice reset = slice_of(http_header(response, "X-RateLimit-Reset"));
 	const char *shown = url_for_display(arena, url);
-	uint64_t seconds;
 
 	if (response->status / 100 == 2 && is_web_page(response))
 		return error_input(err,
 				   "%s is a web page, not a patch; if it asks you to sign in, %s",
 				   shown, advice);
-	if (response->status == 429 ||
-	    (response->status == 403 &&
-	     slice_is(slice_of(http_header(response, "X-RateLimit-Remaining")), "0")))
+	if (is_rate_limited(response))
 		return error_set(err, STATUS_ENVIRONMENT,
-				 "cannot fetch %s: HTTP %ld: over the rate limit; wait%s%s, %s",
-				 shown, response->status, reset.len ? " until " : "",
-				 slice_eat_number(&seconds, &reset)
-					 ? mail_format_date(arena, (int64_t)seconds, 0)
-					 : "",
-				 advice);
+				 "cannot fetch %s: HTTP %ld: over the rate limit; wait %s, %s",
+				 shown, response->status, how_long(arena, response), advice);
 	if (is_refusal(response))
 		return error_set(err, STATUS_ENVIRONMENT,
 				 "cannot fetch %s: HTTP %ld; check the URL, and if the project is "
