@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "git/text.h"
 #include "ops/refresh.h"
+#include "ops/undone.h"
 
 static int judge(struct judgement *out, const struct fitting *fitting,
 		 const struct series_entry *entry, const struct judge_options *options,
@@ -38,19 +39,107 @@ static struct slice changed_lines(struct arena *arena, const struct patch_commit
 	return buffer_slice(&text);
 }
 
-/* The patch that is this commit, line for line; later ones may have changed those lines again. */
-static const char *find_in_series(struct arena *arena, const struct fix *fix,
-				  const struct site *site)
+static bool is_asked_for(const struct fitting *fitting, const struct patch_commit *commit)
 {
-	const struct patch_commit *wanted = fix->entry.patch->commits.items;
+	for (size_t i = 0; fitting->all && commit->id && i < fitting->all->count; i++)
+		if (slice_is(slice_of(fitting->all->items[i].id), commit->id))
+			return true;
+	return false;
+}
+
+/* The file as the series' last step of those that were asked for leaves it, from `edit` on. */
+static struct slice intended_content(const struct fitting *fitting, const struct site *site,
+				     const struct file_edit *edit)
+{
+	struct slice content = { 0 };
 
 	ARRAY_EACH(const struct judgement, listed, &site->series)
-		ARRAY_EACH(const struct patch_commit, commit, &listed->entry->patch->commits)
-			if (fix->id && commit->id && strcmp(fix->id, commit->id) == 0 &&
-			    verdict_is_accepted(listed->verdict, false) &&
-			    slice_equal(changed_lines(arena, commit), changed_lines(arena, wanted)))
-				return listed->entry->name;
-	return NULL;
+		ARRAY_EACH(const struct step, step, &listed->steps)
+			ARRAY_EACH(const struct file_edit, other, &step->edits)
+				if (other == edit || (strcmp(other->path, edit->path) == 0 &&
+						      is_asked_for(fitting, step->commit)))
+					content = other->after.content;
+	return content;
+}
+
+/* Whether no later patch has taken the step back; they may have changed its lines again. */
+static int step_stands(bool *out, const struct fitting *fitting, const struct site *site,
+		       const struct step *step, struct error *err)
+{
+	bool is_undone = false;
+	struct file now;
+
+	for (size_t i = 0; i < step->edits.count && !is_undone; i++) {
+		const struct file_edit *edit = &step->edits.items[i];
+		struct slice intended = intended_content(fitting, site, edit);
+
+		if (tree_read(&now, site->tree, edit->path, err) ||
+		    edit_is_undone(&is_undone, fitting->context->arena, edit, now.content,
+				   &(struct slices){ &intended, 1 }, err))
+			return -1;
+	}
+	*out = !is_undone;
+	return 0;
+}
+
+typedef int step_test(bool *out, const struct fitting *fitting, const struct fix *fix,
+		      const struct site *site, const struct step *step, struct error *err);
+
+/* It has the commit's id, and is the same line for line. */
+static int is_that_commit(bool *out, const struct fitting *fitting, const struct fix *fix,
+			  const struct site *site, const struct step *step, struct error *err)
+{
+	struct arena *arena = fitting->context->arena;
+
+	(void)site;
+	(void)err;
+	*out = fix->id && slice_is(slice_of(step->commit->id), fix->id) &&
+	       slice_equal(changed_lines(arena, step->commit),
+			   changed_lines(arena, fix->entry.patch->commits.items));
+	return 0;
+}
+
+/* Whatever its name, the fix applies to the files before it and is merged in those after it. */
+static int makes_that_change(bool *out, const struct fitting *fitting, const struct fix *fix,
+			     const struct site *site, const struct step *step, struct error *err)
+{
+	struct overlay *before = overlay_new(fitting->context->arena, site->tree);
+	struct overlay *after = overlay_new(fitting->context->arena, site->tree);
+	struct judge_options options = { fitting->options.fuzz };
+	struct judgement earlier, later;
+
+	ARRAY_EACH(const struct file_edit, edit, &step->edits) {
+		overlay_write(before, edit->path, edit->before);
+		overlay_write(after, edit->path, edit->after);
+	}
+	if (judge(&earlier, fitting, &fix->entry, &options, overlay_tree(before), err) ||
+	    judge(&later, fitting, &fix->entry, &options, overlay_tree(after), err))
+		return -1;
+	*out = verdict_is_carried(earlier.verdict) && later.verdict == VERDICT_MERGED;
+	return 0;
+}
+
+/* Makes the verdict `merged` if a step of the series passes the test, and still stands. */
+static int find_in_series(struct judgement *judgement, const struct fitting *fitting,
+			  const struct fix *fix, const struct site *site, step_test *test,
+			  struct error *err)
+{
+	bool found;
+
+	ARRAY_EACH(const struct judgement, listed, &site->series)
+		ARRAY_EACH(const struct step, step, &listed->steps) {
+			if (test(&found, fitting, fix, site, step, err) ||
+			    (found && step_stands(&found, fitting, site, step, err)))
+				return -1;
+			if (!found || !verdict_is_accepted(listed->verdict, false))
+				continue;
+			*judgement = (struct judgement){ &fix->entry, VERDICT_MERGED,
+							 arena_printf(fitting->context->arena,
+								      "the series has it as %s",
+								      listed->entry->name) };
+			return 0;
+		}
+	return 0;
 }
 
 /* A fix that seems stuck may be in the source under a later one of those that were asked for. */
@@ -96,15 +185,13 @@ static int check_series(const struct judgement *judgement, const struct site *si
 static int judge_at_site(struct judgement *out, const struct fitting *fitting,
 			 const struct fix *fix, const struct site *site, struct error *err)
 {
-	struct arena *arena = fitting->context->arena;
 	struct judge_options options = fitting->options;
-	const char *listed = find_in_series(arena, fix, site);
 
-	if (listed) {
-		*out = (struct judgement){ &fix->entry, VERDICT_MERGED,
-					   arena_printf(arena, "the series has it as %s", listed) };
+	*out = (struct judgement){ &fix->entry, VERDICT_CONFLICT };
+	if (find_in_series(out, fitting, fix, site, is_that_commit, err))
+		return -1;
+	if (out->verdict == VERDICT_MERGED)
 		return 0;
-	}
 	options.base = fix->base;
 	if (judge(out, fitting, &fix->entry, &options, site->tree, err))
 		return -1;
@@ -112,6 +199,9 @@ static int judge_at_site(struct judgement *out, const struct fitting *fitting,
 		return 0;
 	if (out->verdict >= VERDICT_REWORKED &&
 	    judge_with_later_fixes(out, fitting, fix, site->tree, err))
+		return -1;
+	if (out->verdict >= VERDICT_REWORKED &&
+	    find_in_series(out, fitting, fix, site, makes_that_change, err))
 		return -1;
 	return check_series(out, site, err);
 }

@@ -294,6 +294,18 @@ static int add_named(struct fixes *fixes, struct upstream *upstream, const char 
 	return add_revision(fixes, upstream, revision, err);
 }
 
+static bool selects_a_change(const char *pattern, const struct fixes *fixes)
+{
+	struct strings alone = { &pattern, 1 };
+
+	ARRAY_EACH(const struct fix, fix, fixes)
+		ARRAY_EACH(const struct change, change, &fix->entry.patch->commits.items->changes)
+			if (is_selected(&alone, change->old_name) ||
+			    is_selected(&alone, change->new_name))
+				return true;
+	return false;
+}
+
 int fixes_gather(struct fixes *out, struct upstream *upstream, struct error *err)
 {
 	const struct backport_request *request = upstream->request;
@@ -303,6 +315,10 @@ int fixes_gather(struct fixes *out, struct upstream *upstream, struct error *err
 		if ((url_has_scheme(*argument) ? add_url : add_named)(out, upstream, *argument,
 								      err))
 			return -1;
+	ARRAY_EACH(const char *const, pattern, &request->paths)
+		if (out->count && !selects_a_change(*pattern, out))
+			context_notice(upstream->context,
+				       "warning: no changed file matches --path %s", *pattern);
 	if (out->count)
 		return 0;
 	if (request->paths.count)

@@ -360,3 +360,46 @@ test_what_is_no_patch_is_refused() {
 	says "no commit '0123abc'"
 	changes_nothing 2
 }
+
+test_a_rate_limit_says_how_long_to_wait() {
+	release
+	recipe
+	start_server
+	reply "$SERVER/acme/demo/pull/1.patch" status=403 'header=Retry-After: 3600' \
+		'header=X-RateLimit-Remaining: 12' 'header=X-RateLimit-Reset: 1700000000' always
+	changes_nothing 3 "$SERVER/acme/demo/pull/1"
+	says 'over the rate limit; wait 3600 s'
+}
+
+test_a_fix_that_a_later_patch_takes_back_is_added_again() {
+	release
+	recipe 0001-fix.patch 0002-undo.patch
+	fix=$(change 's/line 20/twenty/' Fix)
+	change 's/twenty/line 20/' Undo
+	git_in up format-patch -1 --stdout "$fix" >recipe/0001-fix.patch
+	git_in up format-patch -1 --stdout >recipe/0002-undo.patch
+	changes_nothing 0 v1.0..main --upstream up
+	exits 0 backport recipe "$fix" --upstream up
+	builds
+	calc_is 's/line 20/twenty/'
+}
+
+test_a_plain_patch_that_was_built_on_has_the_fix() {
+	release
+	recipe fix.patch more.patch
+	fix=$(change 's/line 20/twenty/' Fix)
+	change 's/twenty/TWENTY/' More
+	git_in up diff v1.0 "$fix" >recipe/fix.patch
+	git_in up diff "$fix" main >recipe/more.patch
+	changes_nothing 0 "$fix" --upstream up
+	says 'the series has it as fix.patch'
+}
+
+test_a_path_that_matches_nothing_is_named() {
+	release
+	recipe
+	fix=$(change 's/line 20/twenty/' Fix)
+	exits 0 backport recipe "$fix" --upstream up --path src --path 'inlcude/*'
+	says 'no changed file matches --path inlcude/*'
+	never_says '--path src'
+}
