@@ -117,6 +117,22 @@ int branch_list(struct strings *out, struct repository *repository, const char *
 	return 0;
 }
 
+/* libgit2's transactions do not look, and would leave a packed branch that git cannot update. */
+int branch_require_room(struct repository *repository, const char *name, struct error *err)
+{
+	struct strings local;
+
+	if (list_branches(&local, repository, GIT_BRANCH_LOCAL, err))
+		return -1;
+	ARRAY_EACH(const char *const, other, &local)
+		if (path_below(name, *other) || path_below(*other, name))
+			return error_input(err,
+					   "%s: git cannot have a branch %s beside %s; give "
+					   "--new-branch another name",
+					   repository->name, name, *other);
+	return 0;
+}
+
 static int find_checkout(struct work_tree *out, struct repository *repository,
 			 const struct branch *branch, struct error *err)
 {
@@ -174,8 +190,10 @@ static int move_locked(git_transaction *transaction, struct repository *reposito
 	if (prepare_checkout(&checkout, repository, branch, commit, err) ||
 	    (checkout.folder && work_tree_advance(&checkout, err)))
 		return -1;
-	if (!git_transaction_commit(transaction))
+	if (!git_transaction_commit(transaction)) {
+		work_tree_warn_of_filters(&checkout);
 		return 0;
+	}
 	libgit2_record_error(err, STATUS_ENVIRONMENT, "%s: cannot move %s", repository->name,
 			     branch->name);
 	if (checkout.folder)

@@ -23,6 +23,9 @@ int branch_list(struct strings *out, struct repository *repository, const char *
 
 bool branch_name_is_valid(const char *name);
 
+/* Fails if the name of a branch is a folder of this one's, or the reverse. */
+int branch_require_room(struct repository *repository, const char *name, struct error *err);
+
 /* The work tree that has the branch checked out, or NULL. */
 int branch_work_tree(const char **out, struct repository *repository, const struct branch *branch,
 		     struct error *err);

@@ -4,6 +4,7 @@
 
 #include "git/graph.h"
 
+#define REVERT_PHRASE "reverts commit"
 #define SHORTEST_ID 7
 
 static int cut_off_error(struct repository *repository, const struct node *node, struct error *err)
@@ -207,11 +208,21 @@ bool commit_is_pick_of(const struct commit *later, const char *id)
 	       names_id(later->message, "(cherry-picked from commit", id);
 }
 
+struct strings commit_reverted_ids(struct arena *arena, const struct commit *commit)
+{
+	const char *cursor = commit->message;
+	struct strings ids = { 0 };
+
+	for (struct slice id; (id = next_named_id(&cursor, REVERT_PHRASE)).len;)
+		ARRAY_PUSH(arena, &ids, slice_string(arena, id));
+	return ids;
+}
+
 bool commit_reverts(const struct commit *later, const struct commit *commit)
 {
 	struct slice subject = slice_of(later->subject);
 
-	if (names_id(later->message, "reverts commit", commit->id))
+	if (names_id(later->message, REVERT_PHRASE, commit->id))
 		return true;
 	/* A forge's revert button names no id, and a picked revert names that of another branch. */
 	return slice_eat(&subject, "Revert \"") && slice_eat(&subject, commit->subject) &&
@@ -243,6 +254,19 @@ static bool is_copy(const struct commit *later, const struct commit *commit)
 	return false;
 }
 
+static bool reverts_by_id(const struct commit *later, const struct commit *commit)
+{
+	return names_id(later->message, REVERT_PHRASE, commit->id);
+}
+
+/* A subject such as "Fix a typo" is used many times, so an id that is known here overrules it. */
+static bool reverts_one_of(const struct commit *later, const struct commits *some,
+			   const struct commits *all)
+{
+	return any_is(commit_reverts, later, some) &&
+	       (any_is(reverts_by_id, later, some) || !any_is(reverts_by_id, later, all));
+}
+
 struct standing commits_standing(struct arena *arena, const struct commits *commits,
 				 const struct commit *commit, bool had_it)
 {
@@ -253,11 +277,11 @@ struct standing commits_standing(struct arena *arena, const struct commits *comm
 	for (size_t i = 0; i < commits->count; i++) {
 		const struct commit *later = commits->items[i];
 
-		if (any_is(commit_reverts, later, &reverters) ||
+		if (reverts_one_of(later, &reverters, commits) ||
 		    (is_copy(later, commit) && !any_is(commit_reverts, later, &carriers))) {
 			ARRAY_PUSH(arena, &carriers, later);
 			standing = (struct standing){ later };
-		} else if (any_is(commit_reverts, later, &carriers)) {
+		} else if (reverts_one_of(later, &carriers, commits)) {
 			ARRAY_PUSH(arena, &reverters, later);
 			standing.reverter = later;
 		}

@@ -45,6 +45,9 @@ int history_find_version(const char **tag, const char **commit, struct repositor
 /* Whether the message of `later` says that it reverts `commit`, by id or by subject. */
 bool commit_reverts(const struct commit *later, const struct commit *commit);
 
+/* The ids, perhaps abbreviated, that its message says it reverts. */
+struct strings commit_reverted_ids(struct arena *arena, const struct commit *commit);
+
 /* Whether its message says that it is a cherry-pick of the commit with this id. */
 bool commit_is_pick_of(const struct commit *later, const char *id);
 

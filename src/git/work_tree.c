@@ -285,3 +285,16 @@ int work_tree_prepare(struct work_tree *checkout, const char *from, const char *
 			return -1;
 	return check_index(checkout, err) ? -1 : check_status(checkout, err);
 }
+
+void work_tree_warn_of_filters(const struct work_tree *checkout)
+{
+	const char *filter;
+
+	ARRAY_EACH(const char *const, path, &checkout->paths)
+		if (!git_attr_get(&filter, checkout->handle, 0, *path, "filter") &&
+		    git_attr_value(filter) == GIT_ATTR_VALUE_STRING)
+			context_notice(&checkout->repository->context,
+				       "warning: the filter '%s' was not run on %s; delete that "
+				       "file, and 'git restore' it",
+				       filter, *path);
+}

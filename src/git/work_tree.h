@@ -38,4 +38,7 @@ int work_tree_content(struct file *out, const struct work_tree *checkout, struct
 
 struct entry index_entry(git_index *index, const char *path);
 
+/* Names the paths whose attributes ask for an outside filter, since none is run. */
+void work_tree_warn_of_filters(const struct work_tree *checkout);
+
 #endif

@@ -43,6 +43,7 @@ struct search {
 	struct arena *arena;
 	struct commits line; /* the first parents, ending with the commit itself */
 	struct commits own;  /* what is there already, apart from that line */
+	size_t reverted; /* how many at the start of the line are shared ones that `own` reverted */
 	struct map positions, touchers, suspects;
 	struct trial root;
 	size_t trials;
@@ -68,6 +69,55 @@ static int list_line(struct commits *out, const struct search *search, const cha
 				      true };
 
 	return history_range(out, search->question->repository, &range, err);
+}
+
+/* The commit that `id` names, if both histories hold it and the branch has reverted it. */
+static int find_shared_revert(const struct commit **out, const struct search *search,
+			      const char *id, struct error *err)
+{
+	const struct needs_question *question = search->question;
+	bool is_on_branch, is_before_commit;
+	const struct commit *commit;
+	struct error unknown;
+
+	*out = NULL;
+	if (repository_resolve(&id, question->repository, id, &unknown))
+		return 0;
+	if (commit_read(&commit, question->repository, id, err) ||
+	    history_is_ancestor(&is_on_branch, question->repository, id, question->since, err) ||
+	    history_is_ancestor(&is_before_commit, question->repository, id, question->commit->id,
+				err))
+		return -1;
+	if (is_on_branch && is_before_commit &&
+	    commits_standing(search->arena, &search->own, commit, true).reverter)
+		*out = commit;
+	return 0;
+}
+
+/* The branch lacks those too, though they lie before the fork. The last one reverted is oldest. */
+static int prepend_reverted(struct search *search, struct error *err)
+{
+	struct commits line = { 0 };
+	struct strings seen = { 0 };
+	const struct commit *commit;
+
+	for (size_t i = search->own.count; i--;) {
+		struct strings ids = commit_reverted_ids(search->arena, search->own.items[i]);
+
+		ARRAY_EACH(const char *const, id, &ids) {
+			if (tolerate_gap(search, find_shared_revert(&commit, search, *id, err)))
+				return -1;
+			if (!commit || strings_contain(&seen, commit->id))
+				continue;
+			ARRAY_PUSH(search->arena, &seen, commit->id);
+			ARRAY_PUSH(search->arena, &line, commit);
+		}
+	}
+	search->reverted = line.count;
+	for (size_t i = 0; i < search->line.count; i++)
+		ARRAY_PUSH(search->arena, &line, search->line.items[i]);
+	search->line = line;
+	return 0;
 }
 
 static struct set set_with(struct arena *arena, const struct set *set, size_t position)
@@ -219,6 +269,15 @@ static int trace_suspects(struct set *out, struct search *search, size_t positio
 		if (is_near && !was_taken(search, *slot))
 			ARRAY_PUSH(search->arena, out, earlier);
 	}
+	for (size_t i = MIN(search->reverted, position); i--;) {
+		struct strings paths;
+
+		if (commit_changed_paths(&paths, search->question->repository,
+					 search->line.items[i]->id, NULL, err))
+			return -1;
+		if (strings_contain(&paths, path))
+			ARRAY_PUSH(search->arena, out, i);
+	}
 	return 0;
 }
 
@@ -355,6 +414,8 @@ int needs_find(struct needs *out, struct arena *arena, const struct needs_questi
 		return -1;
 	if (!search.line.count)
 		return 0;
+	if (prepend_reverted(&search, err))
+		return -1;
 	ARRAY_EACH(const struct commit *, slot, &search.line)
 		map_put(&search.positions, (*slot)->id, slot);
 	ARRAY_PUSH(arena, &set, search.line.count - 1);
@@ -367,6 +428,13 @@ int needs_find(struct needs *out, struct arena *arena, const struct needs_questi
 		for (size_t i = 0; i + 1 < set.count; i++)
 			ARRAY_PUSH(arena, &out->commits, search.line.items[set.items[i]]);
 	return 0;
+}
+
+const char *needs_outcome_name(enum needs_outcome outcome)
+{
+	static const char *const names[] = { "none", "smallest", "sufficient", "unknown" };
+
+	return names[outcome];
 }
 
 const char *needs_explain(enum needs_outcome outcome)

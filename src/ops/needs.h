@@ -38,6 +38,9 @@ struct needs {
 int needs_find(struct needs *out, struct arena *arena, const struct needs_question *question,
 	       struct error *err);
 
+/* As in JSON. */
+const char *needs_outcome_name(enum needs_outcome outcome);
+
 /* What to tell a person when there are no commits to name. */
 const char *needs_explain(enum needs_outcome outcome);
 

@@ -16,6 +16,7 @@ struct picker {
 	struct arena *arena;
 	struct repository *repository;
 	struct draft *draft;
+	struct commits commits; /* that were asked for */
 	struct signature committer;
 };
 
@@ -129,8 +130,8 @@ static int pick_one(struct pick_target *target, struct picker *picker, const str
 	if (commit_tree(&tree, picker->repository, target->tip, err) ||
 	    merge_commit(&merge, picker->repository, commit->id, MERGE_PICK, tree, err) ||
 	    (!merge_is_empty(&merge, tree) &&
-	     presence_find(&presence, picker->arena, picker->repository, commit, target->tip,
-			   &merge, err)))
+	     presence_find(&presence, picker->arena, picker->repository, commit,
+			   *ARRAY_LAST(&picker->commits), target->tip, &merge, err)))
 		return -1;
 	struct pick pick = { commit, presence.is_present ? PICK_PRESENT : PICK_PICKED,
 			     .evidence = presence.evidence };
@@ -141,6 +142,26 @@ static int pick_one(struct pick_target *target, struct picker *picker, const str
 	pick.conflicts = merge.conflicts;
 	return merge.tree ? append(target, picker, pick, merge.tree, err)
 			  : handle_conflict(target, picker, pick, tree, err);
+}
+
+/* A fix and its own revert, both there already, would otherwise be picked again at each run. */
+static int forget_idle_repeats(struct pick_target *target, const struct picker *picker,
+			       struct error *err)
+{
+	const char *before, *after;
+
+	ARRAY_EACH(const struct pick, pick, &target->picks)
+		if (pick->result == PICK_CONFLICT || !pick->evidence)
+			return 0;
+	if (commit_tree(&before, picker->repository, target->branch.tip, err) ||
+	    commit_tree(&after, picker->repository, target->tip, err))
+		return -1;
+	if (strcmp(before, after) != 0)
+		return 0;
+	target->tip = target->branch.tip;
+	ARRAY_EACH(struct pick, pick, &target->picks)
+		pick->result = PICK_PRESENT;
+	return 0;
 }
 
 static int expand_patterns(struct strings *out, const struct picker *picker, struct error *err)
@@ -160,6 +181,21 @@ static int expand_patterns(struct strings *out, const struct picker *picker, str
 	return 0;
 }
 
+/* Whether `tip` is `start` and some picks, and so no branch with a life of its own. */
+static int holds_only_picks(bool *out, const struct picker *picker, const char *start,
+			    const char *tip, struct error *err)
+{
+	struct commit_range range = { start, tip, .merges = MERGES_INCLUDED };
+	struct commits added = { 0 };
+
+	if (history_is_ancestor(out, picker->repository, start, tip, err) ||
+	    (*out && history_range(&added, picker->repository, &range, err)))
+		return -1;
+	for (size_t i = 0; i < added.count; i++)
+		*out &= strstr(added.items[i]->message, PICK_TRAILER) != NULL;
+	return 0;
+}
+
 /* One that is there already goes on from where it stands, as after a conflict resolved by hand. */
 static int use_new_branch(struct pick_target *target, const struct picker *picker,
 			  bool is_one_of_many, struct error *err)
@@ -176,13 +212,14 @@ static int use_new_branch(struct pick_target *target, const struct picker *picke
 		return -1;
 	if (!target->branch.exists)
 		target->branch = (struct branch){ name, start };
-	if (history_is_ancestor(&continues, picker->repository, start, target->branch.tip, err))
+	if (holds_only_picks(&continues, picker, start, target->branch.tip, err))
 		return -1;
 	if (!continues)
-		return error_input(err,
-				   "the branch %s exists, and does not start from %s; give "
-				   "--new-branch another name",
-				   name, target->onto);
+		return error_input(
+			err,
+			"the branch %s exists, and does not start from %s with picks alone; "
+			"give --new-branch another name, or add to it with --onto",
+			name, target->onto);
 	return 0;
 }
 
@@ -204,6 +241,9 @@ static int find_target(struct pick_target *target, const struct picker *picker, 
 		return -1;
 	if (request->new_branch && use_new_branch(target, picker, is_one_of_many, err))
 		return -1;
+	if (!target->branch.exists && (request->new_branch || target->branch.tracks) &&
+	    branch_require_room(picker->repository, target->branch.name, err))
+		return -1;
 	target->tip = target->branch.tip;
 	return branch_work_tree(&target->work_tree, picker->repository, &target->branch, err);
 }
@@ -218,11 +258,11 @@ static bool names_a_branch_again(const struct pick_report *report, const struct 
 
 static int work_out(struct pick_report *out, struct picker *picker, struct error *err)
 {
-	struct commits commits = { 0 };
+	struct commits *commits = &picker->commits;
 	struct strings names = { 0 };
 
 	ARRAY_EACH(const char *const, revision, &picker->request->revisions)
-		if (revisions_add(&commits, picker->arena, picker->repository, *revision, err))
+		if (revisions_add(commits, picker->arena, picker->repository, *revision, err))
 			return -1;
 	if (expand_patterns(&names, picker, err))
 		return -1;
@@ -233,9 +273,11 @@ static int work_out(struct pick_report *out, struct picker *picker, struct error
 			return -1;
 		if (names_a_branch_again(out, &target))
 			continue;
-		for (size_t i = 0; i < commits.count; i++)
-			if (pick_one(&target, picker, commits.items[i], err))
+		for (size_t i = 0; i < commits->count; i++)
+			if (pick_one(&target, picker, commits->items[i], err))
 				return -1;
+		if (forget_idle_repeats(&target, picker, err))
+			return -1;
 		ARRAY_PUSH(picker->arena, out, target);
 	}
 	return 0;

@@ -5,11 +5,12 @@
 #include "base/buffer.h"
 #include "git/history.h"
 #include "git/text.h"
+#include "ops/undone.h"
 
 struct inquiry {
 	struct arena *arena;
 	struct repository *repository;
-	const struct commit *commit;
+	const struct commit *commit, *last;
 	const char *tip;
 	struct strings paths; /* that the commit changes */
 	struct commits own;   /* what the branch has and the commit's history lacks */
@@ -120,34 +121,71 @@ static bool is_ancestor(const struct inquiry *inquiry)
 	return strcmp(inquiry->tip, inquiry->commit->id) == 0;
 }
 
+/* A hunk that `carrier` left out, or that the last commit asked for takes back, is not missed. */
+static int is_partly_undone(bool *out, const struct inquiry *inquiry, const struct commit *change,
+			    const struct commit *carrier, struct error *err)
+{
+	const struct commit *last = inquiry->last == inquiry->commit ? carrier : inquiry->last;
+	struct repository *repository = inquiry->repository;
+	struct file now, carried, wanted;
+	struct file_edits edits;
+
+	*out = false;
+	if (commit_edits(&edits, repository, change->id, &inquiry->paths, err))
+		return -1;
+	for (size_t i = 0; i < edits.count && !*out; i++) {
+		const struct file_edit *edit = &edits.items[i];
+
+		if (commit_read_file(&now, repository, inquiry->tip, edit->path, err) ||
+		    commit_read_file(&carried, repository, carrier->id, edit->path, err) ||
+		    commit_read_file(&wanted, repository, last->id, edit->path, err))
+			return -1;
+		struct slice intended[] = { carried.content, wanted.content };
+
+		if (edit_is_undone(out, inquiry->arena, edit, now.content,
+				   &(struct slices){ intended, COUNT_OF(intended) }, err))
+			return -1;
+	}
+	return 0;
+}
+
 /* A revert need not say that it is one: then undoing the change once more changes nothing. */
 static int weigh(struct presence *out, const struct inquiry *inquiry, struct standing standing,
 		 const struct commit *change, const char *how, struct error *err)
 {
 	const char *came =
 		arena_printf(inquiry->arena, "%.*s %s", SHORT_ID(standing.carrier->id), how);
-	bool is_undone = standing.reverter != NULL;
+	bool is_undone = standing.reverter != NULL, lacks_part = false;
 
 	if (!is_undone &&
 	    changes_nothing(&is_undone, inquiry, change, MERGE_REVERT, inquiry->tip, err))
 		return -1;
-	*out = (struct presence){ !is_undone, came };
+	if (!is_undone &&
+	    (is_partly_undone(&lacks_part, inquiry, change, standing.carrier, err) ||
+	     (!lacks_part && change != inquiry->commit &&
+	      is_partly_undone(&lacks_part, inquiry, inquiry->commit, standing.carrier, err))) &&
+	    !repository_lacks_object(inquiry->repository))
+		return -1;
+	*out = (struct presence){ !is_undone && !lacks_part, came };
 	if (standing.reverter)
 		out->evidence = arena_printf(inquiry->arena, "%s, but %.*s reverted it", came,
 					     SHORT_ID(standing.reverter->id));
 	else if (is_undone)
 		out->evidence =
 			arena_printf(inquiry->arena, "%s, but the branch lacks its change", came);
+	else if (lacks_part)
+		out->evidence = arena_printf(inquiry->arena,
+					     "%s, but lines that it changed are as before", came);
 	return 0;
 }
 
 int presence_find(struct presence *out, struct arena *arena, struct repository *repository,
-		  const struct commit *commit, const char *tip, const struct merge *pick,
-		  struct error *err)
+		  const struct commit *commit, const struct commit *last, const char *tip,
+		  const struct merge *pick, struct error *err)
 {
 	struct commit_range range = { commit->id, tip, .merges = MERGES_INCLUDED,
 				      .may_be_cut_off = true };
-	struct inquiry inquiry = { arena, repository, commit, tip };
+	struct inquiry inquiry = { arena, repository, commit, last, tip };
 	const struct commit *twin = NULL;
 	bool is_alike = false;
 

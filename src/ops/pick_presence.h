@@ -9,9 +9,12 @@ struct presence {
 	const char *evidence; /* how it came, or how it left again; NULL if it never came */
 };
 
-/* `tip` is the branch's commit, and `pick` is what picking `commit` onto it gave. */
+/*
+ * `tip` is the branch's commit, and `pick` is what picking `commit` onto it gave. `last` is the
+ * last commit that was asked for: what that has taken back of `commit` is not missed.
+ */
 int presence_find(struct presence *out, struct arena *arena, struct repository *repository,
-		  const struct commit *commit, const char *tip, const struct merge *pick,
-		  struct error *err);
+		  const struct commit *commit, const struct commit *last, const char *tip,
+		  const struct merge *pick, struct error *err);
 
 #endif

@@ -344,3 +344,83 @@ test_a_pick_that_was_killed_among_the_files_is_finished() {
 	holds up/run.bat $'one\r'
 	equal "$(git_in up status --porcelain)" ""
 }
+
+test_a_change_that_was_backed_out_by_hand_is_not_present() {
+	start
+	fix=$(change 's/^10$/ten/; s/^30$/&\nmore/' Fix)
+	git_in up switch -q release
+	exits 0 pick "$fix" --onto release -C up
+	for half in 's/^ten$/10/' '/^more$/d'; do
+		change "$half" 'Back out a part'
+		exits 0 pick "$fix" --onto release -C up --json
+		json '.picks[0].result' picked
+		git_in up diff --quiet main release
+	done
+	change 's/^ten$/TEN/; s/^more$/MORE/' 'Build on it'
+	exits 0 pick "$fix" --onto release -C up --json
+	json '.picks[0].result' present
+	change 's/^TEN$/10/; s/^9$/nine/' 'Back out, and tidy up'
+	exits 1 pick "$fix" --onto release -C up
+	says 'are as before'
+}
+
+test_commits_that_undo_each_other_are_picked_once() {
+	start
+	change 's/^10$/ten/; s/^30$/thirty/' Fix
+	change 's/^ten$/10/; s/^thirty$/THIRTY/' 'Second thoughts'
+	change 's/^20$/twenty/' Try
+	git_in up revert --no-edit HEAD
+	exits 0 pick "$START..main" --onto release -C up
+	picked=$(tip release)
+	exits 0 pick "$START..main" --onto release -C up --json
+	json '[.picks[].result] | unique' '["present"]'
+	equal "$(tip release)" "$picked"
+}
+
+test_a_revert_of_another_commit_with_that_subject_does_not_count() {
+	start
+	first=$(change 's/^10$/ten/' 'Fix a typo')
+	second=$(change 's/^30$/thirty/' 'Fix a typo')
+	git_in up switch -q release
+	exits 0 pick "$first" "$second" --onto release -C up
+	git_in up revert --no-edit HEAD
+	change 's/^ten$/TEN/' 'Build on it'
+	exits 0 pick "$first" --onto release -C up --json
+	json '.picks[0].result' present
+}
+
+test_needs_include_a_shared_commit_that_the_branch_reverted() {
+	start
+	shared=$(change 's/^20$/twenty/' Twenty)
+	fix=$(change 's/^twenty$/TWENTY/' Fix)
+	git_in up switch -qC release "$shared"
+	git_in up revert --no-edit HEAD
+	exits 1 pick "$fix" --onto release -C up --json
+	json '.picks[0] | [.needs[], .needs_search]' "[\"$shared\",\"smallest\"]"
+	exits 0 pick "$fix" --onto release -C up --with-needs
+	git_in up diff --quiet main release
+}
+
+test_a_new_branch_never_takes_the_place_of_another() {
+	start
+	change 's/^1$/one/' Unrelated
+	git_in up switch -qc topic/fix "$START"
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up pack-refs --all
+	rm -r up/.git/logs
+	git_in up for-each-ref >refs
+	for name in main release/fix topic; do
+		exits 2 pick "$fix" --onto release -C up --new-branch "$name"
+		says 'another name'
+	done
+	git_in up for-each-ref | diff refs -
+}
+
+test_a_filter_that_is_not_run_is_named() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up switch -q release
+	write up/.git/info/attributes '*.c filter=large'
+	exits 0 pick "$fix" --onto release -C up
+	says "filter 'large' was not run on src/calc.c"
+}

@@ -109,6 +109,11 @@ static void print_report_json(const struct backport_report *report, bool dry_run
 					needs_json(&backport->needs), "needed_by",
 					json_text(backport->needed_by), "builder_problem",
 					json_text(backport->warning)));
+		if (backport->result == BACKPORT_CONFLICT)
+			json_object_set_new(item, "needs_search",
+					    json_text(needs_outcome_name(
+						    backport->has_history ? backport->needs.outcome
+									  : NEEDS_UNKNOWN)));
 		json_array_append_new(patches, item);
 	}
 	print_json(json_pack("{so so sb}", "recipe", json_text(report->feedstock->file), "patches",

@@ -126,12 +126,14 @@ static json_t *pick_json(const struct pick *pick, const struct pick_target *targ
 		json_array_append_new(conflicts,
 				      json_pack("{soso}", "file", json_text(conflict->path),
 						"reason", json_text(conflict->reason)));
-	return json_pack("{ss so so ss so so so so so}", "commit", pick->commit->id, "subject",
-			 json_text(pick->commit->subject), "onto", json_text(target->onto),
-			 "result", pick_result_name(pick->result), "new_commit",
-			 json_text(pick->new_commit), "needs", needs_json(&pick->needs),
-			 "needed_by", json_text(pick->needed_by ? pick->needed_by->id : NULL),
-			 "conflicts", conflicts, "evidence", json_text(pick->evidence));
+	return json_pack(
+		"{ss so so ss so so ss* so so so}", "commit", pick->commit->id, "subject",
+		json_text(pick->commit->subject), "onto", json_text(target->onto), "result",
+		pick_result_name(pick->result), "new_commit", json_text(pick->new_commit), "needs",
+		needs_json(&pick->needs), "needs_search",
+		pick->result == PICK_CONFLICT ? needs_outcome_name(pick->needs.outcome) : NULL,
+		"needed_by", json_text(pick->needed_by ? pick->needed_by->id : NULL), "conflicts",
+		conflicts, "evidence", json_text(pick->evidence));
 }
 
 static int print_report_json(struct arena *arena, const struct pick_request *request,
