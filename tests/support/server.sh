@@ -60,6 +60,7 @@ requests() {
 }
 
 # start_git_server [CERTIFICATE KEY]: serves the repositories here under $GIT_SERVER.
+# shellcheck disable=SC2034,SC2120 # the caller reads the variable, and most give no option
 start_git_server() {
 	mkfifo "$SCRATCH/git-url"
 	python3 -I "$PROJECT/tests/support/git_server.py" "$PWD" "$@" >"$SCRATCH/git-url" &
