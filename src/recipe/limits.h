@@ -1,4 +1,4 @@
-/* How much a recipe may ask for. Each is far above real use; docs/recipes.md lists them. */
+/* How much a recipe may ask for. Each is far above real use; docs/limits.md lists them. */
 #ifndef RECIPE_LIMITS_H
 #define RECIPE_LIMITS_H
 

@@ -345,6 +345,7 @@ test_a_pick_that_was_killed_among_the_files_is_finished() {
 	equal "$(git_in up status --porcelain)" ""
 }
 
+<<<<<<< Updated upstream
 test_a_change_that_was_backed_out_by_hand_is_not_present() {
 	start
 	fix=$(change 's/^10$/ten/; s/^30$/&\nmore/' Fix)
@@ -423,4 +424,27 @@ test_a_filter_that_is_not_run_is_named() {
 	write up/.git/info/attributes '*.c filter=large'
 	exits 0 pick "$fix" --onto release -C up
 	says "filter 'large' was not run on src/calc.c"
+=======
+test_a_checkout_follows_every_change_of_kind() {
+	start
+	write up/to-file/deep/x x
+	write up/to-link/calc.c x
+	ln -s src up/to-folder
+	commit_all up Kinds
+	git_in up branch -f release
+	rm -r up/to-*
+	write up/to-file file
+	ln -s src up/to-link
+	write up/to-folder/calc.c inside
+	chmod +x up/README
+	mkdir up/module
+	git_in up update-index --add --cacheinfo "160000,$START,module"
+	commit_all up Change
+	cp -a up expected
+	git_in up switch -q release
+	exits 0 pick main --onto release -C up
+	equal "$(git_in up status --porcelain)" ""
+	rm -rf up/.git expected/.git
+	same_tree expected up
+>>>>>>> Stashed changes
 }

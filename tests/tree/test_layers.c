@@ -1,0 +1,43 @@
+#include "support/unit.h"
+#include "tree/layers.h"
+
+static struct tree two_layers(const char *folder)
+{
+	scratch_write("upper/sub/both", "upper");
+	scratch_write("lower/both", "lower");
+	scratch_write("lower/only", "lower");
+	return tree_of_layers(test_arena, tree_of_folder(test_arena, scratch_path("upper")),
+			      tree_of_folder(test_arena, scratch_path("lower")), folder);
+}
+
+TEST(the_lower_tree_shows_in_its_folder_where_the_upper_has_nothing)
+{
+	struct tree tree = two_layers("sub");
+	struct file file;
+
+	assert_ok(tree_read(&file, tree, "sub/both", &test_error));
+	assert_slice(file.content, "upper");
+	assert_ok(tree_read(&file, tree, "sub/only", &test_error));
+	assert_slice(file.content, "lower");
+	assert_ok(tree_read(&file, tree, "only", &test_error));
+	assert_int_equal(file.kind, FILE_ABSENT);
+}
+
+TEST(a_path_in_both_is_listed_once)
+{
+	struct strings paths;
+
+	assert_ok(tree_list(&paths, two_layers("sub"), &test_error));
+	assert_int_equal(paths.count, 2);
+	assert_true(strings_contain(&paths, "sub/both") && strings_contain(&paths, "sub/only"));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		UNIT_TEST(the_lower_tree_shows_in_its_folder_where_the_upper_has_nothing),
+		UNIT_TEST(a_path_in_both_is_listed_once),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
