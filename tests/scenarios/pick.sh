@@ -345,7 +345,6 @@ test_a_pick_that_was_killed_among_the_files_is_finished() {
 	equal "$(git_in up status --porcelain)" ""
 }
 
-<<<<<<< Updated upstream
 test_a_change_that_was_backed_out_by_hand_is_not_present() {
 	start
 	fix=$(change 's/^10$/ten/; s/^30$/&\nmore/' Fix)
@@ -424,7 +423,8 @@ test_a_filter_that_is_not_run_is_named() {
 	write up/.git/info/attributes '*.c filter=large'
 	exits 0 pick "$fix" --onto release -C up
 	says "filter 'large' was not run on src/calc.c"
-=======
+}
+
 test_a_checkout_follows_every_change_of_kind() {
 	start
 	write up/to-file/deep/x x
@@ -446,5 +446,4 @@ test_a_checkout_follows_every_change_of_kind() {
 	equal "$(git_in up status --porcelain)" ""
 	rm -rf up/.git expected/.git
 	same_tree expected up
->>>>>>> Stashed changes
 }
