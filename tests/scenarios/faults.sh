@@ -125,7 +125,8 @@ test_build() {
 }
 
 # As after git itself, gc clears spare objects away, and a person removes a dead run's locks.
-IN_GIT=(--ignore '*.git/objects/*' --ignore '*.git/logs*' --own '*.git/index' --locks '*.git/*.lock')
+IN_GIT=(--ignore '*.git/objects/*' --ignore '*.git/logs*' --own '*.git/index'
+	--locks '*.git/*.lock' --abandoned '*.git/*.lock')
 
 test_pick_in_a_bare_repository() {
 	make_changes
