@@ -205,7 +205,8 @@ static int write_index(const struct work_tree *checkout, const struct entry_chan
 		       bool new, struct error *err)
 {
 	git_index *index = NULL;
-	int code = git_repository_index(&index, checkout->handle) || git_index_read(index, true);
+	/* Reading is dear, and is forced only to forget what a failed write left in memory. */
+	int code = git_repository_index(&index, checkout->handle) || git_index_read(index, !new);
 	bool changed = false;
 
 	if (!code && distrust_recent_entries(checkout, err)) {
