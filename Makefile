@@ -1,7 +1,8 @@
 # `make` builds build/feedpatch. The other targets are listed in docs/architecture.md.
 
 VERSION := 0.1.0
-BUILD ?= build
+# Not from the environment, where conda's compilers put a machine's name.
+BUILD := build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
@@ -17,8 +18,13 @@ PACKAGE_LIBS = $(call lazily,PACKAGE_LIBS,$(PKG_CONFIG) --libs $(PACKAGES))
 DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DFEEDPATCH_VERSION='"$(VERSION)"'
 ALL_CPPFLAGS = -std=c17 -Isrc -I$(BUILD)/generated $(DEFINES) \
 	$(patsubst -I%,-isystem %,$(PACKAGE_CFLAGS)) $(CPPFLAGS)
-ALL_CFLAGS = -pthread -ffunction-sections $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS)
+ALL_CFLAGS = -pthread $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS)
 ALL_LIBS = $(PACKAGE_LIBS) -lm $(LDLIBS)
+
+# Where GNU libiconv's header hides the C library's, as in a conda environment, its library is needed.
+ICONV_PROBE = $(CC) $(ALL_CPPFLAGS) $(CFLAGS) -include iconv.h -E -dM -x c /dev/null
+ICONV_LIBS = $(call lazily,ICONV_LIBS,$$(ICONV_PROBE) | grep -q _LIBICONV_VERSION && echo -liconv)
+ALL_LIBS += $(ICONV_LIBS)
 
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
@@ -40,7 +46,7 @@ clean:
 
 $(PROGRAM): $(OBJECTS)
 	@echo "$(CC) -o $@"
-	@$(CC) $(ALL_CFLAGS) -Wl,--gc-sections $(LDFLAGS) -o $@ $^ $(ALL_LIBS)
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(ALL_LIBS)
 
 # Appended, not replaced: files of one name in two layers must both stay.
 $(LIBRARY): $(filter-out $(MAIN),$(OBJECTS))

@@ -9,11 +9,6 @@ INSTALL ?= install
 # Writes the completions and the manual's commands. A cross build names one that runs here.
 NATIVE_PROGRAM ?= $(PROGRAM)
 
-# Where GNU libiconv's header hides the C library's, as in a conda environment, its library is needed.
-ICONV_PROBE = $(CC) $(ALL_CPPFLAGS) $(CFLAGS) -include iconv.h -E -dM -x c /dev/null
-ICONV_LIBS = $(call lazily,ICONV_LIBS,$$(ICONV_PROBE) | grep -q _LIBICONV_VERSION && echo -liconv)
-ALL_LIBS += $(ICONV_LIBS)
-
 GENERATED := $(BUILD)/generated
 MANUALS := $(GENERATED)/feedpatch.1 docs/man/feedpatch.yaml.5
 COMPLETIONS := $(addprefix $(GENERATED)/completions.,bash zsh fish)

@@ -93,6 +93,21 @@ void *arena_resize(struct arena *arena, void *old, size_t old_size, size_t size)
 	return bytes;
 }
 
+void arena_release(struct arena *arena, void *bytes, size_t size)
+{
+	if (size < OWN_BLOCK_SIZE)
+		return;
+	struct arena_block *block = (void *)((char *)bytes - offsetof(struct arena_block, bytes));
+
+	if (block->newer)
+		block->newer->older = block->older;
+	else
+		arena->blocks = block->older;
+	if (block->older)
+		block->older->newer = block->newer;
+	free(block);
+}
+
 char *arena_strdup(struct arena *arena, const char *text)
 {
 	size_t size = strlen(text) + 1;

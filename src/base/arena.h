@@ -26,6 +26,9 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size) NEVER_NULL;
 /* As realloc: `old` (NULL if `old_size` is 0) is dead afterwards, and new bytes are not zeroed. */
 void *arena_resize(struct arena *arena, void *old, size_t old_size, size_t size) NEVER_NULL;
 
+/* Frees one allocation of at least `size` bytes early, if it is large enough to matter. */
+void arena_release(struct arena *arena, void *bytes, size_t size);
+
 char *arena_strdup(struct arena *arena, const char *text) NEVER_NULL;
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3) NEVER_NULL;
 char *arena_vprintf(struct arena *arena, const char *format, va_list args)

@@ -32,8 +32,10 @@ static int apply_series(struct preparation *out, const struct context *context,
 		overlay_new(context->arena, tree_of_folder(context->arena, place));
 	struct judgements judgements;
 	struct file_edits edits;
+	struct judge_options lean = *options;
 
-	if (series_judge(&judgements, context, series, overlay, options, err))
+	lean.omits_steps = true;
+	if (series_judge(&judgements, context, series, overlay, &lean, err))
 		return -1;
 	ARRAY_PUSH(context->arena, out, judgements);
 	out->accepted = judgements_are_accepted(&judgements, strict);

@@ -159,7 +159,8 @@ static int judge_source(const struct judged **out, struct surveyor *s, const str
 {
 	const struct plan_source *own = &plan->items[index];
 	const char *key = series_key(s, plan, index);
-	struct judge_options options = { s->options->fuzz, .builder = own->source.format };
+	struct judge_options options = { s->options->fuzz, .builder = own->source.format,
+					 .omits_steps = s->options->omits_steps };
 	struct tree tree;
 
 	*out = map_get(&s->judged, key);

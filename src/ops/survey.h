@@ -32,6 +32,7 @@ struct survey {
 
 struct survey_options {
 	size_t fuzz;
+	bool omits_steps; /* as in judge_options */
 	struct plan_overrides overrides;
 	/* These three are about the first source, as --base, --upstream and --at; each may be NULL.
 	 */

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "ops/judge/builder.h"
+#include "ops/judge/drafts.h"
 #include "ops/judge/ladder.h"
 #include "ops/judge/presence.h"
 #include "ops/judge/squash.h"
@@ -94,8 +95,7 @@ static enum purpose purpose_of(const struct unit *first, const struct unit *end)
 	enum purpose purpose = PURPOSE_RELEASE_NOTES;
 
 	for (; first < end; first++)
-		ARRAY_EACH(const struct part, part, &first->attempt.parts)
-			purpose = MIN(purpose, part->purpose);
+		purpose = MIN(purpose, first->attempt.purpose);
 	return purpose;
 }
 
@@ -211,14 +211,11 @@ int series_judge(struct judgements *out, const struct context *context, const st
 {
 	struct court court = { context, options };
 	struct map left_out = { context->arena };
+	struct drafts drafts = { { context->arena } };
 	size_t next = 0;
 
 	*out = (struct judgements){ 0 };
-	ARRAY_EACH(const struct series_entry, entry, series)
-		ARRAY_EACH(const struct patch_commit, commit, &entry->patch->commits)
-			if (commit->changes.count)
-				ARRAY_PUSH(context->arena, &court.units,
-					   (struct unit){ entry, commit });
+	court_convene(&court, series);
 	if (court_try_base(&court, err))
 		return -1;
 	ARRAY_EACH(const struct series_entry, entry, series) {
@@ -228,6 +225,14 @@ int series_judge(struct judgements *out, const struct context *context, const st
 		if (judge_patch(&judgement, &court, &next, tree, err))
 			return error_wrap(err, "%s", entry->name);
 		note_waiting(&judgement, &left_out, &court.units, first, next);
+		if (options->omits_steps) {
+			bool is_final = judgement.verdict == VERDICT_APPLIES && next == first + 1;
+
+			judgement.steps.count = 0;
+			for (; first < next; first++)
+				drafts_advance(&drafts, &court.units.items[first].attempt,
+					       is_final);
+		}
 		ARRAY_PUSH(context->arena, out, judgement);
 	}
 	return 0;

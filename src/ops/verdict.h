@@ -82,6 +82,7 @@ struct judge_options {
 	struct tree base; /* the source that the series was written for, if known */
 	struct upstream_history history;
 	enum recipe_format builder;
+	bool omits_steps; /* only the final tree is wanted, which saves memory */
 };
 
 /* Gives one judgement for each patch, and writes those that are carried to `tree`. */

@@ -87,6 +87,7 @@ static const struct {
 	{ HEADER "@@ -1,3 +1,3 @@\n" BODY "diff --git a/g b/g\n", "a hunk is missing" },
 	{ "Content-Transfer-Encoding: quoted-printable\n\n" HEADER "@@ -1 +1 @@\n-a\n+a=3D1\n",
 	  "quoted-printable" },
+	{ "--- a/f\r+++ b/f\r", "CR alone" },
 	{ "diff --cc f\n", "combined diff" },
 	{ "*** a/f\n--- b/f\n***************\n*** 1,2 ****\n  ant\n! bee\n--- 1,2 ----\n",
 	  "damaged" },

@@ -121,3 +121,17 @@ test_paths_that_are_no_source_are_refused() {
 	done
 	equal "$(find . -name escaped)" ''
 }
+
+test_a_long_series_on_a_large_file_keeps_one_copy_of_it() {
+	seq -f 'line %g of a file of several megabytes' 100000 | write tree/file
+	for number in $(seq 100 399); do
+		write "$number.patch" '--- a/file' '+++ b/file' "@@ -$number +$number @@" \
+			"-line $number of a file of several megabytes" "+changed $number"
+	done
+	# A sanitizer keeps what is freed, and cannot start under a cap.
+	if (ulimit -v 524288 && "$FEEDPATCH" --version) >"$STDOUT" 2>&1; then
+		ulimit -v 524288
+	fi
+	exits 0 apply -C tree ./*.patch
+	equal "$(grep -c '^changed' tree/file)" 300
+}

@@ -195,6 +195,7 @@ static int run(struct call *call, struct error *err)
 	    call_number(&jobs, call, &jobs_option, 1, JOBS_LIMIT, err))
 		return -1;
 	request.survey.fuzz = judging.fuzz;
+	request.survey.omits_steps = true;
 	if (call->operands.count > 1 || call_has(call, &from_option) ||
 	    call_has(call, &shard_option))
 		return check_many(call, &request, jobs, markdown, err);

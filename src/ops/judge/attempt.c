@@ -305,7 +305,8 @@ static int prefetch(const struct attempt_options *options, const struct changes 
 int attempt_changes(struct attempt *out, const struct attempt_options *options,
 		    const struct changes *changes, struct tree tree, struct error *err)
 {
-	*out = (struct attempt){ .result = overlay_new(options->arena, tree) };
+	*out = (struct attempt){ .purpose = PURPOSE_RELEASE_NOTES,
+				 .result = overlay_new(options->arena, tree) };
 	if (prefetch(options, changes, tree, err))
 		return -1;
 	for (size_t i = 0; i < changes->count; i++) {
@@ -318,6 +319,7 @@ int attempt_changes(struct attempt *out, const struct attempt_options *options,
 		if (attempt_change(&part, options, changes, out->result, tree, err))
 			return -1;
 		part.purpose = path_purpose(part.path);
+		out->purpose = MIN(out->purpose, part.purpose);
 		ARRAY_PUSH(options->arena, &out->parts, part);
 	}
 	return 0;

@@ -36,6 +36,7 @@ struct parts {
 
 struct attempt {
 	struct parts parts;
+	enum purpose purpose;	/* the foremost of its parts' */
 	struct overlay *result; /* over the tree, with whatever fits */
 };
 

@@ -123,12 +123,8 @@ static bool consult_base(struct part *part)
 static bool creates_what_is_renamed(const struct court *court, const struct unit *unit)
 {
 	ARRAY_EACH(const struct part, part, &unit->attempt.parts)
-		for (const struct unit *later = unit;
-		     !part->before.kind && later < court->units.items + court->units.count; later++)
-			ARRAY_EACH(const struct change, change, &later->commit->changes)
-				if (change->type == CHANGE_RENAME &&
-				    path_ends(change->old_name, part->path))
-					return true;
+		if (!part->before.kind && map_has(&court->renamed, path_name(part->path)))
+			return true;
 	return false;
 }
 

@@ -103,10 +103,7 @@ bool hunk_rests_on_look_alike(const struct part *part, const struct hunk *hunk)
 
 bool part_is_code(const struct attempt *attempt, const struct part *part)
 {
-	ARRAY_EACH(const struct part, other, &attempt->parts)
-		if (other->purpose < part->purpose)
-			return false;
-	return true;
+	return part->purpose == attempt->purpose;
 }
 
 static bool is_in(const struct part *part)

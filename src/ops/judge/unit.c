@@ -1,7 +1,21 @@
 #include "ops/judge/unit.h"
 
-#include "base/map.h"
+#include "base/path.h"
 #include "ops/judge/paths.h"
+
+void court_convene(struct court *court, const struct series *series)
+{
+	struct arena *arena = court->renamed.arena = court->context->arena;
+
+	ARRAY_EACH(const struct series_entry, entry, series)
+		ARRAY_EACH(const struct patch_commit, commit, &entry->patch->commits) {
+			if (commit->changes.count)
+				ARRAY_PUSH(arena, &court->units, (struct unit){ entry, commit });
+			ARRAY_EACH(const struct change, change, &commit->changes)
+				if (change->type == CHANGE_RENAME)
+					map_put(&court->renamed, path_name(change->old_name), NULL);
+		}
+}
 
 int court_strip(int *out, const struct court *court, const struct series_entry *entry,
 		struct tree tree, struct error *err)
@@ -76,8 +90,8 @@ static int peel_one(struct unit *unit, struct attempt_options *options, struct o
 			if (placement->hunk && placement->fit != FIT_MERGED)
 				return 0;
 	ARRAY_EACH(const struct part, part, &backward.parts) {
-		strings_add_once(options->arena, &unit->peeled, part->from);
-		strings_add_once(options->arena, &unit->peeled, part->path);
+		ARRAY_PUSH(options->arena, &unit->peeled, part->from);
+		ARRAY_PUSH(options->arena, &unit->peeled, part->path);
 	}
 	return keep_result(tree, &backward, err);
 }

@@ -2,6 +2,7 @@
 #ifndef OPS_JUDGE_UNIT_H
 #define OPS_JUDGE_UNIT_H
 
+#include "base/map.h"
 #include "ops/judge/attempt.h"
 #include "ops/verdict.h"
 
@@ -31,7 +32,11 @@ struct court {
 	const struct judge_options *options;
 	struct units units;
 	bool has_peeled;
+	struct map renamed; /* the last names of the files that the series renames */
 };
+
+/* Fills the units, one for each commit that changes anything. */
+void court_convene(struct court *court, const struct series *series);
 
 /* The unit's strip level on a tree: the series' own, or a guess. */
 int court_strip(int *out, const struct court *court, const struct series_entry *entry,
