@@ -1,20 +1,6 @@
 #include "ops/preview.h"
 
-#include "ops/recipe_edit.h"
 #include "ops/upkeep/retarget.h"
-
-/* --source is the new release, and may be a folder; so nothing is fetched to be measured. */
-static int set_version_alone(struct feedstock *out, const struct context *context,
-			     const struct feedstock *feedstock, const char *version,
-			     struct error *err)
-{
-	struct recipe_edit *edit;
-
-	if (recipe_edit_begin(&edit, context, feedstock, err) ||
-	    recipe_edit_set_version(edit, version, err))
-		return -1;
-	return recipe_edit_finish(out, edit, err);
-}
 
 static void forget_old_checksums(struct source *source, const struct recipes *present)
 {
@@ -36,7 +22,9 @@ int preview_variants(struct recipes *out, const struct context *context,
 	struct strings for_bump = { 0 }; /* about checksums that no judged variant uses */
 
 	before.also = request->choice;
-	if ((is_given ? set_version_alone(&after, context, &before, request->version, err)
+	/* --source is the new release, and may be a folder; so nothing is fetched to be measured.
+	 */
+	if ((is_given ? retarget_version(&after, context, &before, request->version, err)
 		      : retarget(&after, &for_bump, context, &before, &target, err)) ||
 	    feedstock_render_all(out, context, &after, &request->choice, err))
 		return -1;

@@ -35,18 +35,6 @@ int series_add_file(struct series *series, struct arena *arena, const char *fold
 	return 0;
 }
 
-int series_of_source(struct series *out, struct arena *arena, const struct source *source,
-		     const char *recipe_folder, struct error *err)
-{
-	*out = (struct series){ 0 };
-	ARRAY_EACH(const struct patch_entry, entry, &source->patches) {
-		if (series_add_file(out, arena, recipe_folder, entry->name, STRIP_GUESS, err))
-			return -1;
-		ARRAY_LAST(out)->place = entry->place;
-	}
-	return 0;
-}
-
 static struct slice without_comment(struct slice line)
 {
 	for (size_t i = 0; i < line.len; i++)

@@ -29,8 +29,6 @@ int series_add_file(struct series *series, struct arena *arena, const char *fold
 int series_add_bytes(struct series *series, struct arena *arena, const char *name,
 		     struct slice bytes, int strip, struct error *err);
 
-int series_of_source(struct series *out, struct arena *arena, const struct source *source,
-		     const char *recipe_folder, struct error *err);
 int series_of_quilt_file(struct series *out, struct arena *arena, const char *path,
 			 struct error *err);
 

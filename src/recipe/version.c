@@ -104,11 +104,6 @@ static int compare(struct slice a, struct slice b, bool as_prefix)
 	return order ? order : compare_parts(left.local, right.local, as_prefix);
 }
 
-int version_compare(struct slice a, struct slice b)
-{
-	return compare(a, b, false);
-}
-
 struct spec {
 	struct slice version, rest;
 	bool failed;

@@ -340,8 +340,13 @@ TEST(versions_have_condas_order_and_specs)
 	};
 	bool matches;
 
-	for (size_t i = 1; i < COUNT_OF(rising); i++)
-		assert_true(version_compare(slice_of(rising[i - 1]), slice_of(rising[i])) < 0);
+	for (size_t i = 1; i < COUNT_OF(rising); i++) {
+		const char *spec = arena_printf(test_arena, "<%s", rising[i]);
+		bool is_lower = false;
+
+		assert_true(version_matches(&is_lower, slice_of(rising[i - 1]), slice_of(spec)));
+		assert_true(is_lower);
+	}
 	for (size_t i = 0; i < COUNT_OF(specs); i++)
 		assert_true(version_matches(&matches, slice_of(specs[i].text),
 					    slice_of(specs[i].expected)) &&

@@ -44,8 +44,8 @@ static bool was_there(const struct recipes *old, const struct source *source)
 	return false;
 }
 
-static int set_version(struct feedstock *out, const struct context *context,
-		       const struct feedstock *feedstock, const char *version, struct error *err)
+int retarget_version(struct feedstock *out, const struct context *context,
+		     const struct feedstock *feedstock, const char *version, struct error *err)
 {
 	struct recipe_edit *edit;
 
@@ -66,7 +66,7 @@ struct sources sources_following_version(const struct context *context,
 	struct error ignored;
 
 	/* A bundled library may spell the same version, so change it and see what moves. */
-	if (set_version(&probe, context, feedstock, other, &ignored) ||
+	if (retarget_version(&probe, context, feedstock, other, &ignored) ||
 	    feedstock_render_like(&probed, context, &probe, variant, &ignored))
 		return variant->sources;
 	ARRAY_EACH(const struct source, source, &variant->sources)

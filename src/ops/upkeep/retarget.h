@@ -28,4 +28,8 @@ struct sources sources_following_version(const struct context *context,
 const char *git_source_location(struct arena *arena, const struct source *source,
 				const char *recipe_folder);
 
+/* Sets the version and nothing else; fetches nothing. */
+int retarget_version(struct feedstock *out, const struct context *context,
+		     const struct feedstock *feedstock, const char *version, struct error *err);
+
 #endif
