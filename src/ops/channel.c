@@ -168,7 +168,7 @@ void channel_run(const struct channel *channel, const struct context *context, s
 		 const struct channel_work *work)
 {
 	struct run run = { channel, context, work, MUTEX_INIT, CONDITION_INIT };
-	struct error unused;
+	struct error unused = { 0 };
 
 	(void)parallel_for(channel->count, workers, examine_one, &run, &unused);
 }

@@ -44,7 +44,7 @@ static size_t count_code(const struct outline *outline, size_t start, size_t cou
 int revision_between(struct revision *out, struct arena *arena, const struct version *before,
 		     const struct version *after, struct error *err)
 {
-	struct hunks hunks;
+	struct hunks hunks = { 0 };
 
 	*out = (struct revision){ &before->outline, &after->outline };
 	if (diff_hunks(&hunks, arena, before->text, after->text, 0, err))
