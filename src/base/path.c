@@ -77,7 +77,38 @@ bool path_ends(const char *path, const char *suffix)
 	return slice_eat_end(&rest, suffix) && (!rest.len || slice_ends(rest, "/"));
 }
 
-static bool name_matches(struct slice name, struct slice pattern)
+static bool has_only_stars(struct slice pattern)
+{
+	for (size_t i = 0; i < pattern.len; i++)
+		if (pattern.ptr[i] == '?' || pattern.ptr[i] == '[' || pattern.ptr[i] == '\\')
+			return false;
+	return true;
+}
+
+/* Nearly every pattern is of this kind, and fnmatch would first widen both texts. */
+static bool stars_match(struct slice name, struct slice pattern)
+{
+	size_t star = slice_find_byte(pattern, '*');
+
+	if (star == SLICE_NOT_FOUND)
+		return slice_equal(name, pattern);
+	if (!slice_equal(slice_take(name, star), slice_take(pattern, star)))
+		return false;
+	name = slice_skip(name, star);
+	for (pattern = slice_skip(pattern, star + 1);
+	     (star = slice_find_byte(pattern, '*')) != SLICE_NOT_FOUND;
+	     pattern = slice_skip(pattern, star + 1)) {
+		size_t at = slice_find(name, slice_take(pattern, star));
+
+		if (at == SLICE_NOT_FOUND)
+			return false;
+		name = slice_skip(name, at + star);
+	}
+	return name.len >= pattern.len &&
+	       slice_equal(slice_skip(name, name.len - pattern.len), pattern);
+}
+
+static bool wildcards_match(struct slice name, struct slice pattern)
 {
 	enum {
 		LONGEST_NAME = 1023
@@ -89,6 +120,12 @@ static bool name_matches(struct slice name, struct slice pattern)
 	memcpy(name_text, name.ptr, name.len);
 	memcpy(pattern_text, pattern.ptr, pattern.len);
 	return fnmatch(pattern_text, name_text, 0) == 0;
+}
+
+static bool name_matches(struct slice name, struct slice pattern)
+{
+	return has_only_stars(pattern) ? stars_match(name, pattern)
+				       : wildcards_match(name, pattern);
 }
 
 bool path_matches(const char *path, const char *pattern)

@@ -58,6 +58,9 @@ TEST(wildcards_stay_within_a_name)
 	assert_false(path_matches("include/x/a.h", "include/*.h"));
 	assert_true(path_matches("include/a.h", "include/**/*.h"));
 	assert_true(path_matches("include/x/y/a.h", "**/x/**"));
+	assert_true(path_matches("a_test.cc", "*_t*.*"));
+	assert_false(path_matches("aba", "ab*ba"));
+	assert_true(path_matches("a.h", "?.[ch]"));
 	assert_false(path_matches("include/x/a.c", "include/**/*.h"));
 }
 
