@@ -104,7 +104,7 @@ static int write_content(struct writer *writer, const struct file_edit *edit, co
 	struct file before = edit->before, after = edit->after;
 	bool is_binary = content_is_binary(before.content) || content_is_binary(after.content);
 	int id_length = is_binary && writer->style.binary_data ? ID_LENGTH : ABBREVIATED_ID_LENGTH;
-	struct hunks hunks;
+	struct hunks hunks = { 0 };
 
 	buffer_printf(text, "index %.*s..%.*s", id_length,
 		      before.kind ? content_blob_id(text->arena, before.content) : NO_ID, id_length,

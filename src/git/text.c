@@ -99,9 +99,10 @@ int diff_hunks(struct hunks *out, struct arena *arena, struct slice before, stru
 	       size_t context, struct error *err)
 {
 	git_diff_options options = GIT_DIFF_OPTIONS_INIT;
-	struct hunk_collector collector = { arena, out };
 
 	*out = (struct hunks){ 0 };
+	struct hunk_collector collector = { arena, out };
+
 	if (slice_equal(before, after))
 		return 0;
 	options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC;

@@ -22,7 +22,7 @@ static int fingerprint(struct slice *out, const struct inquiry *inquiry,
 {
 	struct buffer text = { inquiry->arena };
 	struct file_edits edits;
-	struct hunks hunks;
+	struct hunks hunks = { 0 };
 
 	if (commit_edits(&edits, inquiry->repository, commit->id, NULL, err))
 		return -1;

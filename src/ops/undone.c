@@ -50,7 +50,7 @@ static bool is_swapped_back(const struct swap *swap, struct slice text)
 int edit_is_undone(bool *out, struct arena *arena, const struct file_edit *edit, struct slice now,
 		   const struct slices *intended, struct error *err)
 {
-	struct hunks hunks;
+	struct hunks hunks = { 0 };
 
 	*out = false;
 	/* A new file that is gone again may only have been renamed. */

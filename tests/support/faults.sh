@@ -13,7 +13,9 @@ sweep() {
 	[ ! -e "$injector.unsupported" ] || skip "the injector needs the headers of Linux 5.5"
 	[ -x "$injector" ] || fail "$injector is missing; 'make scenarios' builds it"
 	! is_sanitized || stride=$((stride + 6))
-	python3 -I "$PROJECT/tests/faults/sweep.py" --injector "$injector" \
+	# libgit2 1.5 leaves memory behind when a call fails as it opens objects. Overruns still count.
+	ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0 \
+		python3 -I "$PROJECT/tests/faults/sweep.py" --injector "$injector" \
 		--stride "${FAULT_STRIDE:-$stride}" "$@"
 }
 

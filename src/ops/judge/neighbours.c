@@ -16,7 +16,7 @@ struct line_edits {
 static int edits_between(struct line_edits *out, struct arena *arena, struct slice before,
 			 struct slice after, struct error *err)
 {
-	struct hunks hunks;
+	struct hunks hunks = { 0 };
 
 	if (diff_hunks(&hunks, arena, before, after, 0, err))
 		return -1;

@@ -220,7 +220,7 @@ static int mark_gone_file(struct conflict *conflict, struct arena *arena,
 			  const struct file_edit *edit, struct error *err)
 {
 	struct file absent = { FILE_ABSENT };
-	struct hunks hunks;
+	struct hunks hunks = { 0 };
 
 	if (diff_hunks(&hunks, arena, edit->before.content, edit->after.content, DIFF_CONTEXT, err))
 		return -1;
