@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/print.h"
-#include "ops/needs.h"
+#include "ops/pick/needs.h"
 
 extern const struct option option_with_needs;
 

@@ -2,7 +2,7 @@
 #ifndef OPS_CHECK_H
 #define OPS_CHECK_H
 
-#include "ops/rule_outcome.h"
+#include "ops/rule/outcome.h"
 #include "ops/survey.h"
 
 struct check_request {

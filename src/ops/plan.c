@@ -1,6 +1,6 @@
 #include "ops/plan.h"
 
-#include "ops/source.h"
+#include "ops/source/source.h"
 
 /* The source takes the place of `own`: the same folder and patches, and no checksum. */
 static int replace_source(struct source *own, struct arena *arena, const char *argument,

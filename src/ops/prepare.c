@@ -3,9 +3,9 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "ops/plan.h"
-#include "ops/source.h"
-#include "ops/source_content.h"
-#include "ops/source_write.h"
+#include "ops/source/content.h"
+#include "ops/source/source.h"
+#include "ops/source/write.h"
 #include "ops/staging.h"
 #include "tree/transaction.h"
 

@@ -3,8 +3,8 @@
 #define OPS_REWRITE_H
 
 #include "base/process.h"
-#include "ops/journal.h"
-#include "ops/rule_outcome.h"
+#include "ops/journal/journal.h"
+#include "ops/rule/outcome.h"
 
 struct rewrite_report {
 	struct rule_outcomes rules;

@@ -7,7 +7,7 @@
 #include "base/interrupt.h"
 #include "base/map.h"
 #include "base/path.h"
-#include "ops/source_folder.h"
+#include "ops/source/folder.h"
 
 /* Leaves room for the suffix within the 255 bytes of a name. */
 #define NAME_LENGTH_LIMIT 200

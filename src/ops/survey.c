@@ -6,7 +6,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "git/history.h"
-#include "ops/source.h"
+#include "ops/source/source.h"
 #include "tree/layers.h"
 
 struct plans {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzz/fuzz.h"
-#include "ops/forge.h"
+#include "ops/backport/forge.h"
 #include "ops/upstream.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

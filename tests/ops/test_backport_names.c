@@ -1,4 +1,4 @@
-#include "ops/backport_names.h"
+#include "ops/backport/names.h"
 #include "support/unit.h"
 
 static const char *next_after(const char *names)

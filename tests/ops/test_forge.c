@@ -1,4 +1,4 @@
-#include "ops/forge.h"
+#include "ops/backport/forge.h"
 #include "support/unit.h"
 
 #define HOST "https://forge.invalid/"

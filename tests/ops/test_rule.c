@@ -1,4 +1,4 @@
-#include "ops/rule_gate.h"
+#include "ops/rule/gate.h"
 #include "support/unit.h"
 
 #define RULE "rules:\n- name: a\n  files: x.h\n  find: f\n"

@@ -1,4 +1,4 @@
-#include "ops/rule_text.h"
+#include "ops/rule/text.h"
 #include "support/unit.h"
 
 struct example {

@@ -7,7 +7,7 @@
 #include "cli/needs.h"
 #include "cli/options.h"
 #include "git/text.h"
-#include "ops/backport.h"
+#include "ops/backport/backport.h"
 
 #define SOURCE_INDEX_LIMIT 999
 

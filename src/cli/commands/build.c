@@ -1,4 +1,4 @@
-#include "ops/build.h"
+#include "ops/build/build.h"
 
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 #include "cli/needs.h"
 #include "cli/options.h"
-#include "ops/pick.h"
+#include "ops/pick/pick.h"
 
 static const struct option option_onto = {
 	.name = "onto",

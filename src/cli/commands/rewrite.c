@@ -2,7 +2,7 @@
 #include "cli/judgements.h"
 #include "cli/options.h"
 #include "cli/rewrites.h"
-#include "ops/rule_gate.h"
+#include "ops/rule/gate.h"
 
 static const struct option restore_option = {
 	.name = "restore",

@@ -4,7 +4,7 @@
 
 #include "ops/diagnose/log.h"
 #include "ops/diagnose/owner.h"
-#include "ops/rule.h"
+#include "ops/rule/rule.h"
 
 struct failure {
 	struct build_log log;

@@ -8,7 +8,7 @@
 #include "git/history.h"
 #include "net/url.h"
 #include "ops/recipe_edit.h"
-#include "ops/source.h"
+#include "ops/source/source.h"
 #include "recipe/outline.h"
 
 #define SHORTEST_ID 7

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/fs.h"
-#include "ops/source.h"
+#include "ops/source/source.h"
 #include "ops/upkeep/newest.h"
 #include "ops/upkeep/retarget.h"
 #include "ops/upkeep/tending.h"

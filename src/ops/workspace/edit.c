@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "ops/prepare.h"
-#include "ops/source.h"
+#include "ops/source/source.h"
 #include "ops/staging.h"
 
 static int choose_source(size_t *out, const struct edit_request *request, struct error *err)

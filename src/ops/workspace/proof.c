@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "ops/source.h"
+#include "ops/source/source.h"
 #include "tree/commit.h"
 
 static const struct file_edit *edit_of(struct arena *arena, const struct file_edits *edits,

@@ -4,7 +4,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
-#include "ops/backport_names.h"
+#include "ops/backport/names.h"
 #include "ops/recipe_edit.h"
 
 struct writer {

@@ -1,0 +1,359 @@
+#include "ops/backport/fixes.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "git/history.h"
+#include "git/text.h"
+#include "net/url.h"
+#include "ops/revisions.h"
+#include "ops/upstream.h"
+#include "patch/diffstat.h"
+#include "patch/mail.h"
+#include "patch/names.h"
+#include "tree/commit.h"
+
+/* Diffs from git start each name with a/ or b/. */
+#define GIT_STRIP 1
+
+static int find_packaged_commit(struct upstream *upstream, struct error *err)
+{
+	struct upstream_history *history = &upstream->history;
+	const struct source *source = upstream->source;
+	const char *tag;
+	struct error unknown;
+
+	if (upstream->request->at)
+		return repository_resolve(&history->commit, history->repository,
+					  upstream->request->at, err);
+	if (!source || (source->rev && !repository_resolve(&history->commit, history->repository,
+							   source->rev, &unknown)))
+		return 0;
+	/* The recipe's version says nothing of the dependencies that it bundles. */
+	if (source != upstream->recipe->sources.items)
+		return 0;
+	return history_find_version(&tag, &history->commit, history->repository,
+				    upstream->recipe->version, upstream->recipe->name, err);
+}
+
+static const char *find_location(const struct upstream *upstream, const struct forge_link *link)
+{
+	struct arena *arena = upstream->context->arena;
+
+	if (upstream->request->upstream)
+		return upstream->request->upstream;
+	if (link && link->repository)
+		return link->repository;
+	const char *location =
+		upstream->source ? upstream_of_source(arena, upstream->source) : NULL;
+
+	if (!location || url_has_scheme(location) || location_is_remote(location))
+		return location;
+	return path_join(arena, upstream->feedstock->folder, location);
+}
+
+static int open_upstream(struct upstream *upstream, const struct forge_link *link,
+			 struct error *err)
+{
+	const char *location = find_location(upstream, link);
+
+	if (upstream->history.repository)
+		return 0;
+	if (!location)
+		return error_input(
+			err,
+			"%s; name upstream's repository with --upstream, or give a commit's URL",
+			upstream->source ? "the recipe's source is not on a forge"
+					 : "a rule's upstream is not the recipe's");
+	if (repository_open(&upstream->history.repository, upstream->context, location, err))
+		return -1;
+	return find_packaged_commit(upstream, err);
+}
+
+static const char *with_note_of_paths(struct arena *arena, const char *body,
+				      const struct strings *paths)
+{
+	return arena_printf(arena, "%s%sBackported in part: only %s", body ? body : "",
+			    body && *body ? "\n\n" : "", strings_join(arena, paths, ", "));
+}
+
+/* The header is written anew, since a forge's does not quote a diff in the message. */
+static int write_entry(struct fix *fix, struct arena *arena, const struct patch_commit *header,
+		       struct slice diff, int strip, struct error *err)
+{
+	struct buffer text = { arena };
+	const char *name =
+		fix->id ? arena_printf(arena, "commit %.*s", SHORT_ID(fix->id)) : fix->origin;
+	struct series series = { 0 };
+	struct patch *parsed;
+
+	if (patch_parse(&parsed, arena, diff, err))
+		return error_wrap(err, "%s", fix->origin);
+	if (diff.len && header->author_name && header->author_email && header->subject) {
+		mail_write_header(&text, header);
+		diffstat_write(&text, &parsed->commits.items[0].changes);
+	} else if (diff.len) {
+		buffer_printf(&text, "Origin: %s\n\n", fix->origin);
+	}
+	buffer_add(&text, diff);
+	if (series_add_bytes(&series, arena, name, buffer_slice(&text), strip, err))
+		return -1;
+	fix->entry = series.items[0];
+	return 0;
+}
+
+/* A path of this machine would mean nothing to the recipe's other readers. */
+static const char *describe_origin(struct arena *arena, struct repository *repository,
+				   const char *id)
+{
+	struct slice name = slice_of(repository_name(repository));
+
+	if (!slice_starts(name, "https://") && !slice_starts(name, "http://"))
+		return arena_printf(arena, "upstream commit %s", id);
+	slice_eat_end(&name, "/");
+	slice_eat_end(&name, ".git");
+	return arena_printf(arena, "%.*s/commit/%s", SLICE_ARGS(name), id);
+}
+
+int fix_of_commit(struct fix *out, const struct upstream *upstream, const struct commit *commit,
+		  struct error *err)
+{
+	static const struct diff_style style = { DIFF_CONTEXT, true, true };
+	struct repository *repository = upstream->history.repository;
+	const struct strings *paths = &upstream->request->paths;
+	struct arena *arena = upstream->context->arena;
+	struct patch_commit header = {
+		.id = commit->id,
+		.author_name = commit->author.name,
+		.author_email = commit->author.email,
+		.date = mail_format_date(arena, commit->author.time, commit->author.offset),
+		.subject = commit->subject,
+		.body = commit->body,
+	};
+	struct file_edits edits;
+	struct strings all;
+	struct slice diff;
+
+	*out = (struct fix){ commit->id, commit->subject,
+			     describe_origin(arena, repository, commit->id), .commit = commit };
+	if (commit_edits(&edits, repository, commit->id, paths, err) ||
+	    commit_changed_paths(&all, repository, commit->id, NULL, err))
+		return -1;
+	if (diff_edits(&diff, arena, &edits, &style, err))
+		return error_input(err, "%.*s: %s; choose its other files with --path",
+				   SHORT_ID(commit->id), err->message);
+	if (edits.count < all.count)
+		header.body = with_note_of_paths(arena, header.body, paths);
+	out->base = commit->parents.count
+			    ? tree_of_commit(arena, repository, commit->parents.items[0])
+			    : tree_empty();
+	return write_entry(out, arena, &header, diff, GIT_STRIP, err);
+}
+
+static void add_fix(struct fixes *fixes, struct arena *arena, const struct fix *fix)
+{
+	ARRAY_EACH(const struct fix, earlier, fixes)
+		if (earlier->id && fix->id && strcmp(earlier->id, fix->id) == 0)
+			return;
+	if (fix->entry.patch->commits.count)
+		ARRAY_PUSH(arena, fixes, *fix);
+}
+
+static int add_revision(struct fixes *fixes, struct upstream *upstream, const char *revision,
+			struct error *err)
+{
+	struct arena *arena = upstream->context->arena;
+	struct commits commits = { 0 };
+	struct fix fix;
+
+	if (open_upstream(upstream, NULL, err) ||
+	    revisions_add(&commits, arena, upstream->history.repository, revision, err))
+		return -1;
+	for (size_t i = 0; i < commits.count; i++) {
+		if (fix_of_commit(&fix, upstream, commits.items[i], err))
+			return -1;
+		add_fix(fixes, arena, &fix);
+	}
+	return 0;
+}
+
+static bool is_selected(const struct strings *paths, const char *name)
+{
+	const char *path = name_strip(name, GIT_STRIP);
+
+	return paths_select(paths, path ? path : name);
+}
+
+static int add_mail(struct fixes *fixes, const struct upstream *upstream,
+		    const struct forge_link *link, const struct patch_commit *mail,
+		    struct error *err)
+{
+	const struct strings *paths = &upstream->request->paths;
+	struct arena *arena = upstream->context->arena;
+	struct patch_commit header = *mail;
+	struct buffer diff = { arena };
+	bool is_partial = false;
+	struct fix fix = { mail->id,
+			   mail->subject ? mail->subject : url_last_name(arena, link->url),
+			   url_for_display(arena, location_for_display(arena, link->url)),
+			   .link = link };
+
+	/* Mails that no repository made have zeros there. */
+	if (fix.id && !fix.id[strspn(fix.id, "0")])
+		fix.id = NULL;
+	ARRAY_EACH(const struct change, change, &mail->changes) {
+		if (is_selected(paths, change->old_name) || is_selected(paths, change->new_name))
+			buffer_add(&diff, change->text);
+		else
+			is_partial = true;
+	}
+	if (is_partial)
+		header.body = with_note_of_paths(arena, header.body, paths);
+	if (write_entry(&fix, arena, &header, buffer_slice(&diff),
+			link->repository ? GIT_STRIP : STRIP_GUESS, err))
+		return -1;
+	add_fix(fixes, arena, &fix);
+	return 0;
+}
+
+static int add_download(struct fixes *fixes, const struct upstream *upstream,
+			const struct forge_link *link, struct error *err)
+{
+	struct patch *patch;
+
+	if (forge_fetch_patch(&patch, upstream->context, link, err))
+		return -1;
+	ARRAY_EACH(const struct patch_commit, mail, &patch->commits)
+		if (add_mail(fixes, upstream, link, mail, err))
+			return -1;
+	return 0;
+}
+
+/* A clone that the user names serves better than a download, if it has the commit. */
+static int add_url(struct fixes *fixes, struct upstream *upstream, const char *url,
+		   struct error *err)
+{
+	struct arena *arena = upstream->context->arena;
+	struct forge_link *link = ARENA_NEW(arena, struct forge_link);
+	struct error absent;
+	const char *id;
+
+	if (!forge_link_parse(link, arena, url))
+		return error_input(
+			err,
+			"%s is not the URL of a commit or a pull request; it should end in "
+			"/commit/ID, /pull/N, /-/merge_requests/N or .patch",
+			url_for_display(arena, url));
+	if (link->page != FORGE_COMMIT || !upstream->request->upstream)
+		return add_download(fixes, upstream, link, err);
+	if (open_upstream(upstream, link, err))
+		return -1;
+	if (repository_resolve(&id, upstream->history.repository, link->id, &absent))
+		return add_download(fixes, upstream, link, err);
+	size_t count = fixes->count;
+	if (add_revision(fixes, upstream, id, err))
+		return -1;
+	if (fixes->count > count)
+		ARRAY_LAST(fixes)->origin = location_for_display(arena, link->url);
+	return 0;
+}
+
+/* The page that a revision would have on the source's forge, if it is a commit's id. */
+static bool link_to_commit(struct forge_link *out, const struct upstream *upstream,
+			   const char *revision)
+{
+	struct arena *arena = upstream->context->arena;
+	struct slice location = slice_of(find_location(upstream, NULL));
+
+	if (!location.len)
+		return false;
+	bool is_gitlab = strstr(strings_join(arena, &upstream->source->urls, " "), "/-/") != NULL;
+
+	slice_eat_end(&location, ".git");
+	return forge_link_parse(out, arena,
+				arena_printf(arena, "%.*s/%scommit/%s", SLICE_ARGS(location),
+					     is_gitlab ? "-/" : "", revision)) &&
+	       out->page == FORGE_COMMIT && strcmp(out->id, revision) == 0;
+}
+
+/* One commit is a small download, where a clone may take minutes. */
+static int add_named(struct fixes *fixes, struct upstream *upstream, const char *revision,
+		     struct error *err)
+{
+	const struct context *context = upstream->context;
+	struct forge_link *link = ARENA_NEW(context->arena, struct forge_link);
+	size_t count = fixes->count;
+
+	if (upstream->request->upstream || upstream->history.repository || context->offline ||
+	    !link_to_commit(link, upstream, revision))
+		return add_revision(fixes, upstream, revision, err);
+	if (!add_download(fixes, upstream, link, err))
+		return 0;
+	context_notice(context, "trying a clone instead: %s", err->message);
+	fixes->count = count;
+	return add_revision(fixes, upstream, revision, err);
+}
+
+static bool selects_a_change(const char *pattern, const struct fixes *fixes)
+{
+	struct strings alone = { &pattern, 1 };
+
+	ARRAY_EACH(const struct fix, fix, fixes)
+		ARRAY_EACH(const struct change, change, &fix->entry.patch->commits.items->changes)
+			if (is_selected(&alone, change->old_name) ||
+			    is_selected(&alone, change->new_name))
+				return true;
+	return false;
+}
+
+int fixes_gather(struct fixes *out, struct upstream *upstream, struct error *err)
+{
+	const struct backport_request *request = upstream->request;
+
+	*out = (struct fixes){ 0 };
+	ARRAY_EACH(const char *const, argument, &request->fixes)
+		if ((url_has_scheme(*argument) ? add_url : add_named)(out, upstream, *argument,
+								      err))
+			return -1;
+	ARRAY_EACH(const char *const, pattern, &request->paths)
+		if (out->count && !selects_a_change(*pattern, out))
+			context_notice(upstream->context,
+				       "warning: no changed file matches --path %s", *pattern);
+	if (out->count)
+		return 0;
+	if (request->paths.count)
+		return error_input(err,
+				   "no changed file matches --path %s; paths start at the top of "
+				   "upstream's repository",
+				   strings_join(upstream->context->arena, &request->paths, " or "));
+	return error_input(
+		err, "no file changes there, so there is nothing to backport; check the commit");
+}
+
+int fix_find_history(struct fix *fix, struct upstream *upstream, struct error *err)
+{
+	struct arena *arena = upstream->context->arena;
+	const struct forge_link *link = fix->link;
+	const char *origin = fix->origin, *id;
+	const struct commit *commit;
+	struct error why;
+
+	if (fix->commit || !fix->id || !find_location(upstream, link))
+		return 0;
+	int rc = open_upstream(upstream, link, &why);
+	struct repository *repository = upstream->history.repository;
+
+	/* A pull request's commits are on no branch; asking for its ref fetches them. */
+	if (!rc && link->page == FORGE_PULL_REQUEST)
+		(void)repository_resolve(&id, repository, forge_pull_ref(arena, link), &why);
+	if (rc || repository_resolve(&id, repository, fix->id, &why) ||
+	    commit_read(&commit, repository, id, &why)) {
+		context_notice(upstream->context, "going on without upstream's history: %s",
+			       why.message);
+		return 0;
+	}
+	if (fix_of_commit(fix, upstream, commit, err))
+		return -1;
+	fix->origin = origin;
+	return 0;
+}

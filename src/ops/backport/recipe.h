@@ -1,0 +1,43 @@
+/* Backports as patches of a source: the variants that they are fitted to, and their entries. */
+#ifndef OPS_BACKPORT_RECIPE_H
+#define OPS_BACKPORT_RECIPE_H
+
+#include "ops/backport/fit.h"
+#include "ops/recipe_edit.h"
+
+/* A variant that will list the new patches, and its source that will. */
+struct listing {
+	struct recipe recipe;
+	size_t source;
+};
+
+struct listings {
+	ARRAY(struct listing);
+};
+
+struct recipe_target {
+	const struct context *context;
+	const struct feedstock *feedstock;
+	const struct backport_request *request;
+	struct recipe_edit *edit;
+	struct sources blocks;	  /* the recipe's sources that get an entry; mostly one */
+	struct listings listings; /* at least one */
+};
+
+/* Finds the source that the request is about, and the variants that --only selects. */
+int recipe_target_choose(struct recipe_target *out, const struct context *context,
+			 const struct feedstock *feedstock, const struct backport_request *request,
+			 struct error *err);
+
+/* Fetches their sources and applies their series. Variants that are alike share a site. */
+int recipe_target_open(struct sites *out, const struct recipe_target *target,
+		       const struct fixes *fixes, struct error *err);
+
+/* Every patch that any variant lists, ending with the last one of the chosen source. */
+struct strings recipe_target_names(const struct recipe_target *target);
+
+/* The edit of the recipe that lists each named backport. */
+int recipe_target_list(struct file_edit *out, const struct recipe_target *target,
+		       const struct backports *backports, struct error *err);
+
+#endif

@@ -1,0 +1,35 @@
+/* Makes a run's edits in a prefix and takes them back. Locks and saving are
+ * ops/journal/journal.h's. */
+#ifndef OPS_JOURNAL_EDITS_H
+#define OPS_JOURNAL_EDITS_H
+
+#include "ops/journal/format.h"
+#include "ops/prefix.h"
+
+struct restoration {
+	struct file_edits edits; /* that put the originals back */
+	struct strings spared;	 /* files left alone, since something else has replaced them */
+};
+
+/* Fills the run's entries and folders. Fails if a file is not its edit's `before`. */
+int journal_run_describe(struct journal_run *run, struct arena *arena, const struct prefix *prefix,
+			 const struct file_edits *edits, struct error *err);
+
+/* Makes the edits that the run was described from, each by rename. */
+int journal_run_write(const struct journal_run *run, const struct prefix *prefix,
+		      const struct file_edits *edits, struct error *err);
+
+/* What undoing the runs would do. It holds however far a killed write or undo had come. */
+int journal_runs_plan_undo(struct restoration *out, struct arena *arena,
+			   const struct prefix *prefix, const struct journal_runs *runs,
+			   struct error *err);
+
+/* Does it. If a file cannot be restored, the others still are. */
+int journal_runs_undo(struct restoration *out, struct arena *arena, const struct prefix *prefix,
+		      const struct journal_runs *runs, struct error *err);
+
+/* Replaces `path` durably through `temporary`, a name that a later run can know and clear. */
+int journal_replace_file(const char *path, const char *temporary, struct file file,
+			 unsigned permissions, struct error *err);
+
+#endif

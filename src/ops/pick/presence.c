@@ -1,0 +1,220 @@
+#include "ops/pick/presence.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+#include "git/history.h"
+#include "git/text.h"
+#include "ops/undone.h"
+
+struct inquiry {
+	struct arena *arena;
+	struct repository *repository;
+	const struct commit *commit, *last;
+	const char *tip;
+	struct strings paths; /* that the commit changes */
+	struct commits own;   /* what the branch has and the commit's history lacks */
+};
+
+/* A commit's diff without line numbers or index lines, like a patch id before it is hashed. */
+static int fingerprint(struct slice *out, const struct inquiry *inquiry,
+		       const struct commit *commit, size_t context, struct error *err)
+{
+	struct buffer text = { inquiry->arena };
+	struct file_edits edits;
+	struct hunks hunks = { 0 };
+
+	if (commit_edits(&edits, inquiry->repository, commit->id, NULL, err))
+		return -1;
+	ARRAY_EACH(const struct file_edit, edit, &edits) {
+		if (diff_hunks(&hunks, inquiry->arena, edit->before.content, edit->after.content,
+			       context, err))
+			return -1;
+		buffer_printf(&text, "%s %d %d\n", edit->path, edit->before.kind, edit->after.kind);
+		ARRAY_EACH(const struct hunk, hunk, &hunks)
+			ARRAY_EACH(const struct hunk_line, line, &hunk->lines) {
+				buffer_add_byte(&text, (char)line->role);
+				buffer_add(&text, line->text);
+			}
+	}
+	*out = buffer_slice(&text);
+	return 0;
+}
+
+/* The same lines in other surroundings may be another change, unless the subjects agree too. */
+static int has_same_diff(bool *out, const struct inquiry *inquiry, const struct commit *other,
+			 struct error *err)
+{
+	size_t context = strcmp(other->subject, inquiry->commit->subject) ? DIFF_CONTEXT : 0;
+	struct slice wanted, found;
+
+	if (fingerprint(&wanted, inquiry, inquiry->commit, context, err) ||
+	    fingerprint(&found, inquiry, other, context, err))
+		return -1;
+	*out = slice_equal(wanted, found);
+	return 0;
+}
+
+/* Whether picking or reverting `commit` on the commit `onto` would change nothing. */
+static int changes_nothing(bool *out, const struct inquiry *inquiry, const struct commit *commit,
+			   enum merge_direction direction, const char *onto, struct error *err)
+{
+	struct merge merge;
+	const char *tree;
+
+	if (commit_tree(&tree, inquiry->repository, onto, err) ||
+	    merge_commit(&merge, inquiry->repository, commit->id, direction, tree, err))
+		return -1;
+	*out = merge_is_empty(&merge, tree);
+	return 0;
+}
+
+/* A conflict may also mean that a larger commit brought the change, and later ones built on it. */
+static int is_twin(bool *out, const struct inquiry *inquiry, const struct commit *other,
+		   bool conflicts, struct error *err)
+{
+	struct strings paths;
+
+	*out = false;
+	if (commit_changed_paths(&paths, inquiry->repository, other->id, NULL, err))
+		return -1;
+	for (size_t i = 0; i < inquiry->paths.count; i++)
+		if (!strings_contain(&paths, inquiry->paths.items[i]))
+			return 0;
+	if (paths.count == inquiry->paths.count && has_same_diff(out, inquiry, other, err))
+		return -1;
+	if (*out || !conflicts)
+		return 0;
+	return changes_nothing(out, inquiry, inquiry->commit, MERGE_PICK, other->id, err);
+}
+
+/* The newest commit of the branch that makes the same change without saying so. */
+static int find_twin(const struct commit **out, const struct inquiry *inquiry, bool conflicts,
+		     struct error *err)
+{
+	/* A twin touches every path, so one is enough to find it by. */
+	struct commit_range range = { inquiry->commit->id,
+				      inquiry->tip,
+				      { inquiry->paths.items, 1 },
+				      .may_be_cut_off = true };
+	struct commits touchers;
+
+	*out = NULL;
+	if (history_range(&touchers, inquiry->repository, &range, err))
+		return -1;
+	for (size_t i = touchers.count; i-- && !*out;) {
+		bool found = false;
+
+		if (is_twin(&found, inquiry, touchers.items[i], conflicts, err) &&
+		    !repository_lacks_object(inquiry->repository))
+			return -1;
+		*out = found ? touchers.items[i] : NULL;
+	}
+	return 0;
+}
+
+static bool is_ancestor(const struct inquiry *inquiry)
+{
+	for (size_t i = 0; i < inquiry->own.count; i++)
+		if (strings_contain(&inquiry->own.items[i]->parents, inquiry->commit->id))
+			return true;
+	return strcmp(inquiry->tip, inquiry->commit->id) == 0;
+}
+
+/* A hunk that `carrier` left out, or that the last commit asked for takes back, is not missed. */
+static int is_partly_undone(bool *out, const struct inquiry *inquiry, const struct commit *change,
+			    const struct commit *carrier, struct error *err)
+{
+	const struct commit *last = inquiry->last == inquiry->commit ? carrier : inquiry->last;
+	struct repository *repository = inquiry->repository;
+	struct file now, carried, wanted;
+	struct file_edits edits;
+
+	*out = false;
+	if (commit_edits(&edits, repository, change->id, &inquiry->paths, err))
+		return -1;
+	for (size_t i = 0; i < edits.count && !*out; i++) {
+		const struct file_edit *edit = &edits.items[i];
+
+		if (commit_read_file(&now, repository, inquiry->tip, edit->path, err) ||
+		    commit_read_file(&carried, repository, carrier->id, edit->path, err) ||
+		    commit_read_file(&wanted, repository, last->id, edit->path, err))
+			return -1;
+		struct slice intended[] = { carried.content, wanted.content };
+
+		if (edit_is_undone(out, inquiry->arena, edit, now.content,
+				   &(struct slices){ intended, COUNT_OF(intended) }, err))
+			return -1;
+	}
+	return 0;
+}
+
+/* A revert need not say that it is one: then undoing the change once more changes nothing. */
+static int weigh(struct presence *out, const struct inquiry *inquiry, struct standing standing,
+		 const struct commit *change, const char *how, struct error *err)
+{
+	const char *came =
+		arena_printf(inquiry->arena, "%.*s %s", SHORT_ID(standing.carrier->id), how);
+	bool is_undone = standing.reverter != NULL, lacks_part = false;
+
+	if (!is_undone &&
+	    changes_nothing(&is_undone, inquiry, change, MERGE_REVERT, inquiry->tip, err))
+		return -1;
+	if (!is_undone &&
+	    (is_partly_undone(&lacks_part, inquiry, change, standing.carrier, err) ||
+	     (!lacks_part && change != inquiry->commit &&
+	      is_partly_undone(&lacks_part, inquiry, inquiry->commit, standing.carrier, err))) &&
+	    !repository_lacks_object(inquiry->repository))
+		return -1;
+	*out = (struct presence){ !is_undone && !lacks_part, came };
+	if (standing.reverter)
+		out->evidence = arena_printf(inquiry->arena, "%s, but %.*s reverted it", came,
+					     SHORT_ID(standing.reverter->id));
+	else if (is_undone)
+		out->evidence =
+			arena_printf(inquiry->arena, "%s, but the branch lacks its change", came);
+	else if (lacks_part)
+		out->evidence = arena_printf(inquiry->arena,
+					     "%s, but lines that it changed are as before", came);
+	return 0;
+}
+
+int presence_find(struct presence *out, struct arena *arena, struct repository *repository,
+		  const struct commit *commit, const struct commit *last, const char *tip,
+		  const struct merge *pick, struct error *err)
+{
+	struct commit_range range = { commit->id, tip, .merges = MERGES_INCLUDED,
+				      .may_be_cut_off = true };
+	struct inquiry inquiry = { arena, repository, commit, last, tip };
+	const struct commit *twin = NULL;
+	bool is_alike = false;
+
+	*out = (struct presence){ 0 };
+	if (history_range(&inquiry.own, repository, &range, err) ||
+	    commit_changed_paths(&inquiry.paths, repository, commit->id, NULL, err))
+		return -1;
+	struct standing standing =
+		commits_standing(arena, &inquiry.own, commit, is_ancestor(&inquiry));
+	if (standing.carrier &&
+	    weigh(out, &inquiry, standing, standing.carrier,
+		  standing.carrier == commit ? "is in the branch's history" : "brought it in", err))
+		return -1;
+	if (out->is_present || !inquiry.paths.count)
+		return 0;
+	if (find_twin(&twin, &inquiry, !pick->tree, err))
+		return -1;
+	if (!twin || twin == standing.carrier)
+		return 0;
+	/* Only what follows the twin can have reverted it. */
+	struct commits later = inquiry.own;
+	for (; *later.items != twin; later.count--)
+		later.items++;
+	standing = commits_standing(arena, &later, twin, true);
+	if (!standing.reverter)
+		standing.reverter = commits_standing(arena, &later, commit, true).reverter;
+	/* A larger commit may stand though this part of it has been undone. */
+	if (has_same_diff(&is_alike, &inquiry, twin, err) && !repository_lacks_object(repository))
+		return -1;
+	return weigh(out, &inquiry, standing, is_alike ? twin : commit, "made the same change",
+		     err);
+}
