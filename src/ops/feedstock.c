@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "recipe/entries.h"
 #include "recipe/limits.h"
+#include "recipe/memo.h"
 #include "recipe/platform.h"
 #include "recipe/render.h"
 
@@ -16,10 +17,20 @@
 struct variant_file {
 	const char *path;
 	struct slice text;
+	struct variant keys; /* as last read; the platform is NULL before that */
 };
 
 struct variant_files {
 	ARRAY(struct variant_file);
+};
+
+/* Many renderings of one feedstock. */
+struct batch {
+	struct arena *arena;
+	const struct feedstock *feedstock;
+	struct variant_files files; /* those of the variant at hand */
+	struct arena scratch;	    /* of the memo */
+	struct memo *memo;
 };
 
 static enum file_kind kind_at(const char *path)
@@ -158,6 +169,20 @@ static const char *environment_variable(const char *name)
 	return getenv(name);
 }
 
+/* The files of .ci_support come by platform, so one reading serves many variants. */
+static int read_keys(struct variant_file *file, struct arena *arena, enum recipe_format format,
+		     const char *platform, struct error *err)
+{
+	struct variant keys = { format, platform, .environment = environment_variable };
+
+	if (file->keys.platform && strcmp(file->keys.platform, platform) == 0)
+		return 0;
+	if (variant_add_file(&keys, arena, file->path, file->text, err))
+		return -1;
+	file->keys = keys;
+	return 0;
+}
+
 static int make_variant(struct variant **out, struct arena *arena, enum recipe_format format,
 			const char *platform, const struct variant_files *files, struct error *err)
 {
@@ -166,9 +191,11 @@ static int make_variant(struct variant **out, struct arena *arena, enum recipe_f
 	*out = ARENA_NEW(arena, struct variant);
 	**out = variant_of_platform(arena, format, platform);
 	(*out)->environment = environment_variable;
-	ARRAY_EACH(const struct variant_file, file, files)
-		if (variant_add_file(*out, arena, file->path, file->text, err))
+	ARRAY_EACH(struct variant_file, file, files) {
+		if (read_keys(file, arena, format, platform, err))
 			return -1;
+		variant_add(*out, arena, &file->keys);
+	}
 	return 0;
 }
 
@@ -178,15 +205,14 @@ static int platform_of_files(const char **out, struct arena *arena, enum recipe_
 {
 	*out = NULL;
 	for (size_t i = files->count; i > files->count - count && !*out; i--) {
-		const struct variant_file *file = &files->items[i - 1];
+		struct variant_file *file = &files->items[i - 1];
 		const char *named = path_ends(path_parent(arena, file->path), CI_SUPPORT)
 					    ? platform_of_file_name(path_name(file->path))
 					    : NULL;
-		struct variant alone = { format, named ? named : platform_native() };
 
-		if (variant_add_file(&alone, arena, file->path, file->text, err))
+		if (read_keys(file, arena, format, named ? named : platform_native(), err))
 			return -1;
-		const struct setting *target = variant_find(&alone, SLICE("target_platform"));
+		const struct setting *target = variant_find(&file->keys, SLICE("target_platform"));
 
 		*out = target && strcmp(target->items[0].text, "noarch") != 0
 			       ? target->items[0].text
@@ -266,18 +292,21 @@ int feedstock_script(struct build_script *out, const struct context *context,
 	return recipe_script(out, context->arena, &request, known, err);
 }
 
-static int render_platform(struct recipes *out, struct arena *arena,
-			   const struct feedstock *feedstock, const char *platform,
-			   const struct variant_files *files, bool is_tentative, struct error *err)
+static int render_platform(struct recipes *out, struct batch *batch, const char *platform,
+			   bool is_tentative, struct error *err)
 {
+	const struct feedstock *feedstock = batch->feedstock;
 	struct variant *variant;
 
-	if (make_variant(&variant, arena, feedstock->format, platform, files, err))
+	if (make_variant(&variant, batch->arena, feedstock->format, platform, &batch->files, err))
 		return -1;
 	struct render_request request = request_for(feedstock, variant);
 
+	if (!batch->memo)
+		batch->memo = memo_new(&batch->scratch, feedstock->file, feedstock->text);
+	request.memo = batch->memo;
 	variant->is_tentative = is_tentative;
-	return recipe_render_each(out, arena, &request, err);
+	return recipe_render_each(out, batch->arena, &request, err);
 }
 
 static bool is_named(const struct platform *platform, struct slice text)
@@ -308,47 +337,55 @@ static void add_if_new(struct recipes *out, struct arena *arena, const struct re
 }
 
 /* The usual platforms, and each other one that the recipe names and builds differently for. */
-static int render_platforms(struct recipes *out, struct arena *arena,
-			    const struct feedstock *feedstock, const struct variant_files *files,
-			    struct error *err)
+static int render_platforms(struct recipes *out, struct batch *batch, struct error *err)
 {
 	for (const struct platform *platform = platforms; platform->name; platform++) {
 		struct recipes unusual = { 0 };
-		bool named = !platform->sign || is_named(platform, feedstock->text);
+		bool named = !platform->sign || is_named(platform, batch->feedstock->text);
 
-		ARRAY_EACH(const struct variant_file, file, files)
+		ARRAY_EACH(const struct variant_file, file, &batch->files)
 			named = named || is_named(platform, file->text);
-		if (named && render_platform(platform->sign ? &unusual : out, arena, feedstock,
-					     platform->name, files, true, err))
+		if (named && render_platform(platform->sign ? &unusual : out, batch, platform->name,
+					     true, err))
 			return -1;
 		ARRAY_EACH(const struct recipe, recipe, &unusual)
-			add_if_new(out, arena, recipe);
+			add_if_new(out, batch->arena, recipe);
 	}
 	/* With nothing left, either every platform is skipped or this tells what is wrong. */
 	for (const struct platform *platform = platforms; !out->count && !platform->sign;
 	     platform++)
-		if (render_platform(out, arena, feedstock, platform->name, files, false, err))
+		if (render_platform(out, batch, platform->name, false, err))
 			return -1;
 	return 0;
+}
+
+/* With the recipe's own variant file and those of `paths`, which may be NULL. */
+static int render_platforms_with(struct recipes *out, struct batch *batch,
+				 const struct strings *paths, struct error *err)
+{
+	*out = (struct recipes){ 0 };
+	if (read_files(&batch->files, batch->arena, batch->feedstock, paths, err))
+		return -1;
+	return render_platforms(out, batch, err);
 }
 
 int feedstock_render_platforms(struct recipes *out, const struct context *context,
 			       const struct feedstock *feedstock, struct error *err)
 {
-	struct variant_files files;
+	struct batch batch = { context->arena, feedstock };
+	int rc = render_platforms_with(out, &batch, NULL, err);
 
-	*out = (struct recipes){ 0 };
-	if (read_files(&files, context->arena, feedstock, NULL, err))
-		return -1;
-	return render_platforms(out, context->arena, feedstock, &files, err);
+	arena_free(&batch.scratch);
+	return rc;
 }
 
 /* `*used` counts the files of .ci_support that are for `only`, or for any platform if NULL. */
-static int render_ci_support(struct recipes *out, size_t *used, struct arena *arena,
-			     const struct feedstock *feedstock, struct variant_files *files,
+static int render_ci_support(struct recipes *out, size_t *used, struct batch *batch,
 			     const char *only, struct error *err)
 {
-	const char *folder = path_join(arena, feedstock->root, CI_SUPPORT), *platform;
+	struct arena *arena = batch->arena;
+	struct variant_files *files = &batch->files;
+	const char *folder = path_join(arena, batch->feedstock->root, CI_SUPPORT), *platform;
 	struct strings names = { 0 };
 
 	if (kind_at(folder) == FILE_FOLDER && fs_list(&names, arena, folder, err))
@@ -360,14 +397,13 @@ static int render_ci_support(struct recipes *out, size_t *used, struct arena *ar
 		    !file_kind_is_plain(kind_at(path)))
 			continue;
 		if (add_file(files, arena, path, err) ||
-		    platform_of_files(&platform, arena, feedstock->format, files, 1, err))
+		    platform_of_files(&platform, arena, batch->feedstock->format, files, 1, err))
 			return -1;
 		if (!platform || !only || strcmp(only, platform) == 0) {
 			platform = platform ? platform : only;
 			++*used;
-			if (platform ? render_platform(out, arena, feedstock, platform, files,
-						       false, err)
-				     : render_platforms(out, arena, feedstock, files, err))
+			if (platform ? render_platform(out, batch, platform, false, err)
+				     : render_platforms(out, batch, err))
 				return error_input(err, "%s (with %s)", err->message, path);
 		}
 		files->count--;
@@ -375,44 +411,47 @@ static int render_ci_support(struct recipes *out, size_t *used, struct arena *ar
 	return 0;
 }
 
-static int render_choice(struct recipes *out, struct arena *arena,
-			 const struct feedstock *feedstock, const struct variant_choice *choice,
-			 struct error *err)
+static int render_choice(struct recipes *out, struct batch *batch,
+			 const struct variant_choice *choice, struct error *err)
 {
-	struct variant_files files;
 	const char *platform;
 	size_t used = 0;
 
-	if (read_choice(&files, &platform, arena, feedstock, choice, err))
+	if (read_choice(&batch->files, &platform, batch->arena, batch->feedstock, choice, err))
 		return -1;
 	if ((!choice || !choice->files.count) &&
-	    render_ci_support(out, &used, arena, feedstock, &files, platform, err))
+	    render_ci_support(out, &used, batch, platform, err))
 		return -1;
 	if (used)
 		return 0;
-	return platform ? render_platform(out, arena, feedstock, platform, &files, false, err)
-			: render_platforms(out, arena, feedstock, &files, err);
+	return platform ? render_platform(out, batch, platform, false, err)
+			: render_platforms(out, batch, err);
+}
+
+static int render_all(struct recipes *out, struct batch *batch, const struct variant_choice *choice,
+		      struct error *err)
+{
+	const struct variant_choice *also = &batch->feedstock->also;
+
+	*out = (struct recipes){ 0 };
+	if (choice || (!also->platform && !also->files.count))
+		return render_choice(out, batch, choice, err);
+	if (!render_choice(out, batch, NULL, err))
+		return render_choice(out, batch, also, err);
+	if (!also->files.count ||
+	    kind_at(path_join(batch->arena, batch->feedstock->root, CI_SUPPORT)) == FILE_FOLDER)
+		return -1;
+	/* The recipe needs keys that only those files have, and so every platform does. */
+	return render_platforms_with(out, batch, &also->files, err);
 }
 
 int feedstock_render_all(struct recipes *out, const struct context *context,
 			 const struct feedstock *feedstock, const struct variant_choice *choice,
 			 struct error *err)
 {
-	const struct variant_choice *also = &feedstock->also;
-	struct arena *arena = context->arena;
-	struct variant_files files;
+	struct batch batch = { context->arena, feedstock };
+	int rc = render_all(out, &batch, choice, err);
 
-	*out = (struct recipes){ 0 };
-	if (choice || (!also->platform && !also->files.count))
-		return render_choice(out, arena, feedstock, choice, err);
-	if (!render_choice(out, arena, feedstock, NULL, err))
-		return render_choice(out, arena, feedstock, also, err);
-	if (!also->files.count ||
-	    kind_at(path_join(arena, feedstock->root, CI_SUPPORT)) == FILE_FOLDER)
-		return -1;
-	/* The recipe needs keys that only those files have, and so every platform does. */
-	out->count = 0;
-	return read_files(&files, arena, feedstock, &also->files, err)
-		       ? -1
-		       : render_platforms(out, arena, feedstock, &files, err);
+	arena_free(&batch.scratch);
+	return rc;
 }

@@ -1,5 +1,5 @@
 #include "recipe/builtins.h"
-#include "recipe/expression.h"
+#include "recipe/memo.h"
 #include "recipe/names.h"
 
 static struct value evaluate_operand(struct evaluator *ev, const struct expression *expression,
@@ -215,10 +215,8 @@ static struct value evaluate_call(struct evaluator *ev, const struct expression 
 		return value_of_unknown(value_obstacle(call.subject));
 	struct value result =
 		builtin ? invoke(&call, builtin, expression)
-			: value_unknown(ev,
-					"feedpatch cannot evaluate '%.*s' in this file; write out "
-					"the value",
-					SLICE_ARGS(expression->name));
+			: value_unknown_name(ev, "feedpatch cannot evaluate '", expression->name,
+					     "' in this file; write out the value");
 
 	/* A method that could not be followed may have changed its list or dict. */
 	if (role == AS_METHOD && result.kind == VALUE_UNKNOWN &&
@@ -254,4 +252,11 @@ struct value expression_evaluate(struct evaluator *ev, const struct expression *
 	default:
 		return evaluate_strict(ev, expression);
 	}
+}
+
+struct value expression_run(struct evaluator *ev, const struct trace *trace, size_t start,
+			    size_t end)
+{
+	ev->offset = trace_start(trace, start);
+	return expression_evaluate(ev, memo_expression(&(struct reader){ ev, trace, start, end }));
 }

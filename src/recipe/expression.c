@@ -4,18 +4,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 static struct expression *read_choice(struct reader *reader);
 
 static struct slice upcoming(struct reader *reader)
 {
-	struct slice all = slice_take(buffer_slice(&reader->trace->text), reader->end);
-	struct slice rest = slice_trim_start(slice_skip(all, reader->at));
+	const char *text = reader->trace->text.ptr;
 
-	/* To Jinja a no-break space, as pasted from a web page, is a space. */
-	while (reader->ev->dialect == DIALECT_JINJA && slice_eat(&rest, "\xc2\xa0"))
-		rest = slice_trim_start(rest);
-	reader->at = all.len - rest.len;
-	return reader->failed ? SLICE("") : rest;
+	while (reader->at < reader->end) {
+		struct slice rest = { text + reader->at, reader->end - reader->at };
+
+		if (is_space(rest.ptr[0]))
+			reader->at++;
+		/* To Jinja a no-break space, as pasted from a web page, is a space. */
+		else if (rest.ptr[0] == NO_BREAK_SPACE[0] && reader->ev->dialect == DIALECT_JINJA &&
+			 slice_starts(rest, NO_BREAK_SPACE))
+			reader->at += strlen(NO_BREAK_SPACE);
+		else
+			return reader->failed ? SLICE("") : rest;
+	}
+	return SLICE("");
 }
 
 static bool comes_next(struct reader *reader, const char *token)
@@ -444,7 +453,7 @@ static struct expression *read_choice(struct reader *reader)
 	return value;
 }
 
-struct expression *reader_expression(struct reader *reader)
+static struct expression *read_tuple(struct reader *reader)
 {
 	struct expression *first = read_choice(reader);
 
@@ -467,11 +476,7 @@ struct expression *reader_finish(struct reader *reader, struct expression *expre
 						       "syntax; correct it"));
 }
 
-struct value expression_run(struct evaluator *ev, const struct trace *trace, size_t start,
-			    size_t end)
+struct expression *reader_rest(struct reader *reader)
 {
-	struct reader reader = { ev, trace, start, end };
-
-	ev->offset = trace_start(trace, start);
-	return expression_evaluate(ev, reader_finish(&reader, reader_expression(&reader)));
+	return reader_finish(reader, read_tuple(reader));
 }

@@ -46,8 +46,8 @@ bool reader_accept(struct reader *reader, const char *token);
 /* The next name; fails the reader if there is none. */
 struct slice reader_name(struct reader *reader);
 
-/* An expression, or several with commas as a tuple. */
-struct expression *reader_expression(struct reader *reader) NEVER_NULL;
+/* All that is left, as one expression or a tuple of several; see reader_finish. */
+struct expression *reader_rest(struct reader *reader) NEVER_NULL;
 
 /* One that stops before an `if`, as the list of a `for` does. */
 struct expression *reader_disjunction(struct reader *reader) NEVER_NULL;

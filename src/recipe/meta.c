@@ -2,6 +2,7 @@
  * meta.yaml. With blanks for what only conda knows, the rendered text need not be YAML as a whole,
  * so each top-level section is parsed by itself, and only if it is needed.
  */
+#include "recipe/memo.h"
 #include "recipe/parts.h"
 #include "recipe/selector.h"
 #include "recipe/template.h"
@@ -25,11 +26,14 @@ static void find_sections(struct meta *meta)
 	size_t margin = SIZE_MAX;
 
 	for (size_t at = 0; slice_next_line(&line, &rest); at += line.len) {
-		struct slice name, content = slice_trim_start(line);
-		size_t indent = line.len - content.len;
+		size_t indent = 0;
 
-		if (!content.len || content.ptr[0] == '-' || indent > margin)
+		while (indent < line.len && indent <= margin && is_space(line.ptr[indent]))
+			indent++;
+		if (indent == line.len || indent > margin || line.ptr[indent] == '-')
 			continue;
+		struct slice name, content = slice_skip(line, indent);
+
 		margin = indent;
 		slice_next_field(&name, &content, ':');
 		name = slice_trim(name);
@@ -147,8 +151,7 @@ static void read_outputs(struct parts *parts, struct meta *meta)
 static int render(struct meta *meta, struct error *err)
 {
 	struct evaluator *ev = meta->ev;
-	struct trace file = trace_of_document(ev->arena, ev->document);
-	struct trace selected = selectors_apply(ev, &file, false);
+	struct trace selected = selectors_apply(ev, &ev->memo->text, false);
 	struct statements template;
 
 	if (template_parse(&template, ev, &selected, err))

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "recipe/memo.h"
 #include "recipe/parts.h"
 
 #define SOURCE_LIMIT 5000
@@ -9,7 +10,6 @@
 /* One evaluation of the recipe. All of it lives in `scratch`. */
 struct attempt {
 	struct arena scratch;
-	struct document document;
 	struct scope scope;
 	struct evaluator ev;
 	struct parts parts;
@@ -41,13 +41,18 @@ static int evaluate(struct attempt *attempt, const struct render_request *reques
 	struct arena *scratch = &attempt->scratch;
 	struct evaluator *ev = &attempt->ev;
 	struct parts *parts = &attempt->parts;
+	struct memo *memo =
+		request->memo ? request->memo : memo_new(scratch, request->path, request->text);
 
-	attempt->document = document_of(scratch, request->path, request->text);
 	attempt->scope = (struct scope){ { scratch } };
 	*ev = (struct evaluator){
-		scratch,	 &attempt->document,
-		variant,	 variant->format == RECIPE_V1 ? DIALECT_MINIJINJA : DIALECT_JINJA,
-		&attempt->scope, { scratch }
+		.arena = scratch,
+		.document = &memo->document,
+		.variant = variant,
+		.dialect = variant->format == RECIPE_V1 ? DIALECT_MINIJINJA : DIALECT_JINJA,
+		.scope = &attempt->scope,
+		.build_variables = { scratch },
+		.memo = memo,
 	};
 	for (size_t i = 0; known && i < known->count; i++)
 		give_build_variable(ev, known->items[i].name,
@@ -56,7 +61,7 @@ static int evaluate(struct attempt *attempt, const struct render_request *reques
 		return parts_of_recipe_yaml(parts, ev, err);
 	if (parts_of_meta_yaml(parts, ev, request->in_full, err))
 		return -1;
-	if (!slice_contains(request->text, "PKG_") || (!known && !node_unknown(&parts->sources)))
+	if ((!known && !node_unknown(&parts->sources)) || !slice_contains(request->text, "PKG_"))
 		return 0;
 	/* conda-build renders more than once, and so lets a recipe use its own name and version. */
 	give_from_node(ev, "PKG_NAME", parts->name);
@@ -69,7 +74,7 @@ static int evaluate(struct attempt *attempt, const struct render_request *reques
 /* Whether the recipe sets the name itself, and so only failed to for this variant. */
 static bool is_own_name(struct attempt *attempt, const char *name)
 {
-	return name && slice_contains(attempt->document.text,
+	return name && slice_contains(attempt->ev.document->text,
 				      arena_printf(&attempt->scratch, " set %s ", name));
 }
 
@@ -82,8 +87,9 @@ static int require_known(struct attempt *attempt, const struct node *node, const
 		return 0;
 	attempt->open_key = unknown->open_key;
 	attempt->is_unbuildable = is_own_name(attempt, unknown->undefined);
-	return document_error(&attempt->document, unknown->offset, err, "cannot tell %s for %s: %s",
-			      what, attempt->ev.variant->platform, unknown->why);
+	return document_error(attempt->ev.document, unknown->offset, err,
+			      "cannot tell %s for %s: %s", what, attempt->ev.variant->platform,
+			      unknown->why);
 }
 
 static struct field field_of(struct arena *arena, const struct attempt *attempt,
@@ -91,11 +97,11 @@ static struct field field_of(struct arena *arena, const struct attempt *attempt,
 {
 	if (node_is_null(node))
 		return (struct field){ 0 };
-	struct field field = { .line = document_place(&attempt->document, node->start, 0).line };
+	struct field field = { .line = document_place(attempt->ev.document, node->start, 0).line };
 
 	if (node->kind == NODE_SCALAR && !node->unknown) {
 		field.text = slice_string(arena, node->text);
-		field.origins = origins_export(arena, node->origins, &attempt->document);
+		field.origins = origins_export(arena, node->origins, attempt->ev.document);
 	}
 	return field;
 }
@@ -121,7 +127,7 @@ static int export_sources(struct sources *out, struct arena *arena, struct attem
 		if (source.is_empty &&
 		    (source.format == RECIPE_V1 || (source.patches.count && !out->count))) {
 			attempt->is_unbuildable = true;
-			return document_error(&attempt->document, (*node)->start, err,
+			return document_error(attempt->ev.document, (*node)->start, err,
 					      "this source has no url, git or path for %s; add one",
 					      attempt->ev.variant->platform);
 		}
@@ -168,7 +174,7 @@ static int export_recipe(struct recipe *out, struct arena *arena, struct attempt
 	if (!out->version || !*out->version) {
 		attempt->is_unbuildable = true;
 		return error_input(err, "%s: the recipe has no package.version for %s; add one",
-				   attempt->document.path, variant->platform);
+				   attempt->ev.document->path, variant->platform);
 	}
 	ARRAY_EACH(struct node *, number, &parts->numbers)
 		if (!node_is_null(*number))

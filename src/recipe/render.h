@@ -10,6 +10,7 @@ struct render_request {
 	const struct variant *variant; /* which must outlive the result */
 	/* For an edit: with the repeats of a source, and with the build number of every output. */
 	bool in_full;
+	struct memo *memo; /* of this path and text, to share among requests; or NULL */
 };
 
 /*

@@ -1,5 +1,7 @@
 #include "recipe/selector.h"
 
+#include <string.h>
+
 #include "recipe/expression.h"
 #include "recipe/variant.h"
 
@@ -7,6 +9,8 @@ bool selector_split(struct slice *kept, struct slice *selector, struct slice lin
 {
 	size_t close = SLICE_NOT_FOUND, open = 0;
 
+	if (slice_find_byte(line, '[') == SLICE_NOT_FOUND)
+		return false;
 	line = slice_trim_end(line);
 	/* The last pair of brackets with something between, and no parenthesis after it. */
 	for (size_t i = line.len; i-- > 1 && !open;) {
@@ -60,48 +64,71 @@ static bool is_flow_list(struct slice line)
 	       (slice_ends(before, ":") || slice_is(before, "-"));
 }
 
-static void select_line(struct trace *out, struct evaluator *ev, const struct trace *text,
-			struct slice whole, bool keep_lists)
+/* Where the `#` itself is in doubt, what follows it may be no comment. */
+static void select_comment(struct trace *out, const struct trace *text, size_t start, size_t hash,
+			   size_t end)
 {
-	size_t start = (size_t)(whole.ptr - text->text.ptr);
-	struct slice line = slice_trim_end(whole), kept = line, selector;
-	size_t indent = line.len - slice_trim_start(line).len;
-	const struct unknown *doubt = NULL;
-	bool ends_in_quote = slice_ends(line, "'") || slice_ends(line, "\"");
+	const struct unknown *doubt = trace_unknown(text, hash, hash + 1);
 
-	if (slice_starts(slice_skip(line, indent), "#")) {
-		doubt = trace_unknown(text, start + indent, start + indent + 1);
-		kept.len = 0;
-		/* Where the `#` itself is in doubt, what follows it may be no comment. */
-		if (doubt && !trace_unknown(text, start + line.len - 1, start + line.len)) {
-			trace_copy(out, text, start, start + indent, doubt);
-			trace_copy(out, text, start + indent + 1, start + line.len, doubt);
-		}
-	} else if (keep_lists && is_flow_list(line)) {
-		kept = line;
-	} else if (selector_split(&kept, &selector, line)) {
+	if (doubt && !trace_unknown(text, end - 1, end)) {
+		trace_copy(out, text, start, hash, doubt);
+		trace_copy(out, text, hash + 1, end, doubt);
+	}
+}
+
+/* Copies what stays of a line, given without its ending. False if the ending goes too. */
+static bool select_line(struct trace *out, struct evaluator *ev, const struct trace *text,
+			struct slice line, bool keep_lists)
+{
+	size_t start = (size_t)(line.ptr - text->text.ptr), end = start + line.len, indent = 0;
+	struct slice kept = line, selector;
+	const struct unknown *doubt = NULL;
+
+	while (indent < line.len && is_space(line.ptr[indent]))
+		indent++;
+	if (indent < line.len && line.ptr[indent] == '#') {
+		select_comment(out, text, start, start + indent, end);
+		return true;
+	}
+	if (!(keep_lists && is_flow_list(line)) && selector_split(&kept, &selector, line)) {
 		struct value truth = evaluate(ev, text, selector);
 
 		doubt = value_obstacle(truth);
 		if (!doubt && !value_is_true(truth))
-			return;
+			return false;
 	}
 	trace_copy(out, text, start, start + kept.len, doubt);
 	/* A whole line may be quoted, selector and all, to keep it YAML. */
-	if (kept.len && kept.len < line.len && ends_in_quote)
-		trace_copy(out, text, start + line.len - 1, start + line.len, doubt);
-	if (slice_ends(whole, "\n"))
-		trace_copy(out, text, start + whole.len - 1, start + whole.len, NULL);
+	if (kept.len && kept.len < line.len && (slice_ends(line, "'") || slice_ends(line, "\"")))
+		trace_copy(out, text, end - 1, end, doubt);
+	return true;
+}
+
+/* Most lines have no selector, no comment and no space to cut off their end. */
+static bool stays_as_it_is(struct slice line)
+{
+	size_t length = line.len - (line.ptr[line.len - 1] == '\n');
+
+	return !length || (!is_space(line.ptr[length - 1]) && line.ptr[length - 1] != ']' &&
+			   !memchr(line.ptr, '#', length));
 }
 
 struct trace selectors_apply(struct evaluator *ev, const struct trace *text, bool keep_lists)
 {
 	struct trace out = { { ev->arena } };
 	struct slice line, rest = buffer_slice(&text->text);
+	size_t done = 0, at = 0;
 
 	buffer_reserve(&out.text, rest.len);
-	while (slice_next_line(&line, &rest) && evaluator_spend(ev, 1))
-		select_line(&out, ev, text, line, keep_lists);
+	for (; slice_next_line(&line, &rest) && evaluator_spend(ev, 1); at += line.len) {
+		if (stays_as_it_is(line))
+			continue;
+		trace_copy(&out, text, done, at, NULL);
+		done = at + line.len;
+		if (select_line(&out, ev, text, slice_trim_end(line), keep_lists))
+			done -= line.ptr[line.len - 1] == '\n';
+	}
+	trace_copy(&out, text, done, at, NULL);
 	return out;
 }
 

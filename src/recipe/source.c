@@ -36,6 +36,15 @@ static struct node *get(const struct source_reader *reader, const char *key)
 	return node_get(reader->ev->arena, reader->map, key);
 }
 
+static const char *prefixed(const struct source_reader *reader, const char *prefix, const char *key)
+{
+	struct buffer name = { reader->ev->arena };
+
+	buffer_add_string(&name, prefix);
+	buffer_add_string(&name, key);
+	return buffer_string(&name);
+}
+
 static struct place place_of(const struct source_reader *reader, const struct node *node)
 {
 	return document_place(reader->ev->document, node->start, node->end);
@@ -132,7 +141,7 @@ static struct checksums get_checksums(struct source_reader *reader, const char *
 	struct checksums checksums = { 0 };
 
 	for (enum hash_kind kind = 0; kind < HASH_KIND_COUNT; kind++) {
-		const char *key = arena_printf(reader->ev->arena, "%s%s", prefix, hash_name(kind));
+		const char *key = prefixed(reader, prefix, hash_name(kind));
 		const struct node *node = get(reader, key);
 		const char *hex = text_of(reader, node, key);
 
@@ -162,7 +171,7 @@ static void get_revision(struct source *source, struct source_reader *reader, co
 	static const char *const keys[] = { "rev", "tag", "branch" };
 
 	for (size_t i = 0; i < COUNT_OF(keys); i++) {
-		const char *key = arena_printf(reader->ev->arena, "%s%s", prefix, keys[i]);
+		const char *key = prefixed(reader, prefix, keys[i]);
 		const struct node *node = get(reader, key);
 
 		if (node_is_null(node))

@@ -27,7 +27,7 @@ static void run_print(const struct renderer *renderer, const struct statement *s
 	struct value value = value_to_string(ev, expression_evaluate(ev, statement->value));
 	const struct unknown *unknown = value_obstacle(value);
 	struct span span = {
-		.start = trace_start(renderer->text, statement->start),
+		.start = statement->offset,
 		.end = trace_end(renderer->text, statement->end),
 		.origins = value.origins,
 		.unknown = ev->doubt ? ev->doubt : unknown,
@@ -95,7 +95,7 @@ static void run_if(const struct renderer *renderer, const struct statement *stat
 	struct evaluator *ev = renderer->ev;
 
 	for (;;) {
-		ev->offset = trace_start(renderer->text, statement->start);
+		ev->offset = statement->offset;
 		struct value condition = expression_evaluate(ev, statement->value);
 
 		if (!ev->doubt)
@@ -208,7 +208,7 @@ static void run_all(const struct renderer *renderer, const struct statements *st
 	for (size_t i = 0; i < statements->count && evaluator_spend(ev, 1); i++) {
 		const struct statement *statement = statements->items[i];
 
-		ev->offset = trace_start(renderer->text, statement->start);
+		ev->offset = statement->offset;
 		ev->doubt = outer ? outer : statement->doubt;
 		run(renderer, statement);
 		if (renderer->out->text.len > RENDERED_SIZE_LIMIT)

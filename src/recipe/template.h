@@ -20,10 +20,11 @@ struct statements {
 
 struct statement {
 	enum statement_kind kind;
-	size_t start, end;	     /* of its text or its opening tag, in the trace */
+	size_t start, end; /* of its text or its opening tag, in the trace */
+	size_t offset;	   /* in the document: of its tag, or of the latest before its text */
 	const struct unknown *doubt; /* one of its tags is on a line that may not be there */
-	struct expression *value;
-	struct expression *filter; /* of a `for` */
+	const struct expression *value;
+	const struct expression *filter; /* of a `for` */
 	struct slices targets;
 	struct slice attribute; /* `set target.attribute` */
 	struct statements body, otherwise;

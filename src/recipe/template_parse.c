@@ -1,3 +1,4 @@
+#include "recipe/memo.h"
 #include "recipe/template.h"
 
 struct tag {
@@ -52,6 +53,8 @@ static size_t find_closing(struct slice text, size_t at, char kind)
 	for (; at + 1 < text.len; at++) {
 		char c = text.ptr[at];
 
+		if (is_letter(c) || c == ' ')
+			continue;
 		if (quote && c == '\\')
 			at++;
 		else if (quote)
@@ -72,7 +75,7 @@ static struct statement *add_statement(struct statements *body, struct parser *p
 	struct statement *statement = ARENA_NEW(parser->ev->arena, struct statement);
 
 	evaluator_spend(parser->ev, 4);
-	*statement = (struct statement){ kind, start, end };
+	*statement = (struct statement){ kind, start, end, parser->ev->offset };
 	if (kind != STATEMENT_TEXT)
 		statement->doubt = trace_unknown(parser->trace, start, end);
 	ARRAY_PUSH(parser->ev->arena, body, statement);
@@ -113,11 +116,6 @@ static int next_tag(struct tag *tag, struct statements *body, struct parser *par
 	if (tag->kind == '%')
 		tag->word = reader_name(&tag->inside);
 	return evaluator_check(parser->ev, parser->err);
-}
-
-static struct expression *read_rest(struct tag *tag)
-{
-	return reader_finish(&tag->inside, reader_expression(&tag->inside));
 }
 
 static void read_targets(struct statement *statement, struct tag *tag)
@@ -167,7 +165,7 @@ static int parse_if(struct statements *body, struct parser *parser, struct tag t
 	do {
 		statement = add_statement(body, parser, STATEMENT_IF, tag.start, tag.end);
 		first = first ? first : statement;
-		statement->value = read_rest(&tag);
+		statement->value = memo_expression(&tag.inside);
 		if (parse_branch(&statement->body, first, parser))
 			return -1;
 		body = &statement->otherwise;
@@ -182,10 +180,11 @@ static int parse_for(struct statements *body, struct parser *parser, struct tag 
 
 	read_targets(loop, tag);
 	tag->inside.failed |= !reader_accept(&tag->inside, "in");
-	loop->value = reader_disjunction(&tag->inside);
+	struct expression *list = reader_disjunction(&tag->inside);
+
 	if (reader_accept(&tag->inside, "if"))
-		loop->filter = read_rest(tag);
-	loop->value = reader_finish(&tag->inside, loop->value);
+		loop->filter = reader_rest(&tag->inside);
+	loop->value = reader_finish(&tag->inside, list);
 	if (parse_branch(&loop->body, loop, parser))
 		return -1;
 	return parse_ending(loop, parser, "endfor");
@@ -200,7 +199,7 @@ static int parse_set(struct statements *body, struct parser *parser, struct tag 
 	if (reader_accept(inside, "."))
 		set->attribute = reader_name(inside);
 	if (reader_accept(inside, "=")) {
-		set->value = read_rest(tag);
+		set->value = memo_expression(inside);
 		return 0;
 	}
 	if (inside->failed || inside->at < inside->end)
@@ -242,7 +241,8 @@ static int parse_statement(struct statements *body, struct parser *parser, struc
 	if (tag->kind == '{' || slice_is(tag->word, "do")) {
 		enum statement_kind kind = tag->kind == '{' ? STATEMENT_PRINT : STATEMENT_DO;
 
-		add_statement(body, parser, kind, tag->start, tag->end)->value = read_rest(tag);
+		add_statement(body, parser, kind, tag->start, tag->end)->value =
+			memo_expression(&tag->inside);
 		return 0;
 	}
 	if (slice_is(tag->word, "set"))

@@ -36,10 +36,21 @@ struct trace trace_of_document(struct arena *arena, const struct document *docum
 	return trace;
 }
 
-void trace_add(struct trace *trace, struct slice text, struct span span)
+static void add_span(struct trace *trace, const struct span *span)
 {
 	struct span *last = trace->count ? ARRAY_LAST(trace) : NULL;
 
+	if (last && last->verbatim && span->verbatim && last->end == span->start &&
+	    last->unknown == span->unknown) {
+		last->len += span->len;
+		last->end = span->end;
+	} else {
+		ARRAY_PUSH(trace->text.arena, trace, *span);
+	}
+}
+
+void trace_add(struct trace *trace, struct slice text, struct span span)
+{
 	if (!text.len)
 		return;
 	span.at = trace->text.len;
@@ -47,13 +58,7 @@ void trace_add(struct trace *trace, struct slice text, struct span span)
 	if (span.verbatim)
 		span.end = span.start + text.len;
 	buffer_add(&trace->text, text);
-	if (last && last->verbatim && span.verbatim && last->end == span.start &&
-	    last->unknown == span.unknown) {
-		last->len += span.len;
-		last->end = span.end;
-	} else {
-		ARRAY_PUSH(trace->text.arena, trace, span);
-	}
+	add_span(trace, &span);
 }
 
 /* The index of the span that holds the byte at `at`; past the end, the count. */
@@ -73,8 +78,8 @@ static size_t find_span(const struct trace *trace, size_t at)
 }
 
 /* Gives each span that overlaps the range in turn, cut to it. `*index` starts at find_span. */
-static bool next_span(struct span *out, const struct trace *trace, size_t *index, size_t start,
-		      size_t end)
+static inline bool next_span(struct span *out, const struct trace *trace, size_t *index,
+			     size_t start, size_t end)
 {
 	if (start >= end || *index >= trace->count || trace->items[*index].at >= end)
 		return false;
@@ -95,10 +100,14 @@ void trace_copy(struct trace *trace, const struct trace *from, size_t start, siz
 {
 	struct span span;
 
+	if (start >= end)
+		return;
 	for (size_t i = find_span(from, start); next_span(&span, from, &i, start, end);) {
+		span.at = trace->text.len + (span.at - start);
 		span.unknown = doubt ? doubt : span.unknown;
-		trace_add(trace, (struct slice){ from->text.ptr + span.at, span.len }, span);
+		add_span(trace, &span);
 	}
+	buffer_add(&trace->text, (struct slice){ from->text.ptr + start, end - start });
 }
 
 size_t trace_start(const struct trace *trace, size_t at)
@@ -117,6 +126,17 @@ size_t trace_end(const struct trace *trace, size_t at)
 	struct span span;
 
 	return next_span(&span, trace, &index, at - 1, at) ? span.end : trace_start(trace, at);
+}
+
+bool trace_is_verbatim(size_t *offset, const struct trace *trace, size_t start, size_t end)
+{
+	size_t index = find_span(trace, start);
+	struct span span;
+
+	if (!next_span(&span, trace, &index, start, end))
+		return false;
+	*offset = span.start;
+	return span.verbatim && span.len == end - start;
 }
 
 const struct unknown *trace_unknown(const struct trace *trace, size_t start, size_t end)

@@ -60,6 +60,9 @@ void trace_copy(struct trace *trace, const struct trace *from, size_t start, siz
 size_t trace_start(const struct trace *trace, size_t at);
 size_t trace_end(const struct trace *trace, size_t at);
 
+/* Whether these bytes stand just so in the document; if so, from which offset. */
+bool trace_is_verbatim(size_t *offset, const struct trace *trace, size_t start, size_t end);
+
 /* The first reason that some of these bytes are unknown, or NULL. */
 const struct unknown *trace_unknown(const struct trace *trace, size_t start, size_t end);
 

@@ -1,5 +1,6 @@
 #include "recipe/v1.h"
 
+#include "recipe/memo.h"
 #include "recipe/names.h"
 #include "recipe/parts.h"
 #include "recipe/template.h"
@@ -307,11 +308,10 @@ static void read_outputs(struct parts *parts, struct evaluator *ev, const struct
 
 int parts_of_recipe_yaml(struct parts *out, struct evaluator *ev, struct error *err)
 {
-	struct trace text = trace_of_document(ev->arena, ev->document);
 	struct node *root;
 
 	*out = (struct parts){ 0 };
-	if (yaml_parse(&root, ev, &text, 0, text.text.len, err))
+	if (memo_yaml(&root, ev, err))
 		return -1;
 	const struct node *schema = node_get(ev->arena, root, "schema_version");
 	const struct node *context = node_get(ev->arena, root, "context");

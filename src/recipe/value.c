@@ -50,16 +50,33 @@ struct value value_unknown(struct evaluator *ev, const char *format, ...)
 	return value_of_unknown(unknown);
 }
 
-struct value value_undefined(struct evaluator *ev, struct slice name)
+static struct unknown *unknown_name(struct evaluator *ev, const char *before, struct slice name,
+				    const char *after)
 {
 	struct unknown *unknown = ARENA_NEW(ev->arena, struct unknown);
+	struct buffer why = { ev->arena };
 
-	evaluator_spend(ev, name.len / BYTES_PER_STEP);
+	buffer_reserve(&why, strlen(before) + name.len + strlen(after));
+	buffer_add_string(&why, before);
+	buffer_add(&why, name);
+	buffer_add_string(&why, after);
+	evaluator_spend(ev, why.len / BYTES_PER_STEP);
+	*unknown = (struct unknown){ buffer_string(&why), ev->offset };
+	return unknown;
+}
+
+struct value value_unknown_name(struct evaluator *ev, const char *before, struct slice name,
+				const char *after)
+{
+	return value_of_unknown(unknown_name(ev, before, name, after));
+}
+
+struct value value_undefined(struct evaluator *ev, struct slice name)
+{
+	struct unknown *unknown = unknown_name(
+		ev, "'", name, "' is not defined; if it is a variant key, name its file with -m");
+
 	unknown->undefined = slice_string(ev->arena, name);
-	unknown->why = arena_printf(
-		ev->arena, "'%s' is not defined; if it is a variant key, name its file with -m",
-		unknown->undefined);
-	unknown->offset = ev->offset;
 	return (struct value){ VALUE_UNDEFINED, .unknown = unknown };
 }
 

@@ -61,6 +61,7 @@ struct evaluator {
 	struct scope *scope;	     /* the recipe's own names; selectors do not see them */
 	struct map build_variables;  /* to struct value: PREFIX and the like, where known */
 	struct map selectors;	     /* those evaluated so far; the value of a false one is NULL */
+	struct memo *memo;	     /* of `document`; or NULL */
 	const struct unknown *doubt; /* while in a branch that may or may not be taken */
 	size_t offset;		     /* of what is being evaluated, in the document */
 	size_t steps, depth;
@@ -76,6 +77,10 @@ struct value value_string(struct slice text);
 struct value value_collection(struct evaluator *ev, enum value_kind kind);
 struct value value_of_unknown(const struct unknown *unknown);
 struct value value_unknown(struct evaluator *ev, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The same for a reason with just a name in it. A recipe has hundreds, and printf is slow. */
+struct value value_unknown_name(struct evaluator *ev, const char *before, struct slice name,
+				const char *after);
 struct value value_undefined(struct evaluator *ev, struct slice name);
 
 /* A string that was computed: it is charged for, and unknown if it is too long. */

@@ -152,6 +152,14 @@ int variant_add_file(struct variant *variant, struct arena *arena, const char *p
 	return rc;
 }
 
+void variant_add(struct variant *variant, struct arena *arena, const struct variant *keys)
+{
+	ARRAY_EACH(const struct setting, setting, &keys->settings)
+		put_setting(variant, arena, *setting);
+	ARRAY_EACH(const struct strings, zip, &keys->zips)
+		ARRAY_PUSH(arena, &variant->zips, *zip);
+}
+
 static struct variant *copy_variant(struct arena *arena, const struct variant *variant)
 {
 	struct variant *copy = ARENA_NEW(arena, struct variant);

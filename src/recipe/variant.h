@@ -48,6 +48,9 @@ struct variant variant_of_platform(struct arena *arena, enum recipe_format forma
 int variant_add_file(struct variant *variant, struct arena *arena, const char *path,
 		     struct slice text, struct error *err);
 
+/* The same for the keys of another variant, which are borrowed. */
+void variant_add(struct variant *variant, struct arena *arena, const struct variant *keys);
+
 /* Gives a key one value. Both strings are borrowed. */
 void variant_set(struct variant *variant, struct arena *arena, const char *name, const char *value);
 

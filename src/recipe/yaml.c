@@ -11,6 +11,7 @@ struct loader {
 	size_t start;
 	struct slice text;
 	size_t characters, bytes; /* a position in `text`, since libyaml counts characters */
+	bool is_ascii;
 	yaml_parser_t parser;
 	yaml_event_t event;
 	struct map anchors;
@@ -23,6 +24,8 @@ static size_t offset_of(struct loader *loader, yaml_mark_t mark)
 {
 	const char *text = loader->text.ptr;
 
+	if (loader->is_ascii)
+		return loader->start + MIN(mark.index, loader->text.len);
 	for (; loader->characters < mark.index && loader->bytes < loader->text.len;
 	     loader->characters++)
 		do
@@ -95,7 +98,7 @@ static void load_scalar(struct node *node, struct loader *loader, size_t start)
 	node->end = end > start ? trace_end(loader->trace, end) : node->start;
 	node->unknown = trace_unknown(loader->trace, start, end);
 	/* An anchor or a tag stands before the scalar itself. */
-	while ((slice_starts(raw, "&") || slice_starts(raw, "!")) && node->text.len) {
+	while (raw.len && (raw.ptr[0] == '&' || raw.ptr[0] == '!') && node->text.len) {
 		struct slice property;
 
 		slice_next_word(&property, &raw);
@@ -224,12 +227,22 @@ static int load_document(struct node **out, struct loader *loader)
 	return -1;
 }
 
+static bool text_is_ascii(struct slice text)
+{
+	unsigned char bits = 0;
+
+	for (size_t i = 0; i < text.len; i++)
+		bits |= (unsigned char)text.ptr[i];
+	return bits < 0x80;
+}
+
 int yaml_parse(struct node **out, struct evaluator *ev, const struct trace *text, size_t start,
 	       size_t end, struct error *err)
 {
 	struct slice bytes = slice_skip(slice_take(buffer_slice(&text->text), end), start);
 	struct loader loader = { ev, text, start, bytes, .anchors = { ev->arena }, .err = err };
 
+	loader.is_ascii = text_is_ascii(bytes);
 	if (!yaml_parser_initialize(&loader.parser))
 		out_of_memory();
 	yaml_parser_set_encoding(&loader.parser, YAML_UTF8_ENCODING);
