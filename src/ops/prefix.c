@@ -7,6 +7,9 @@
 #include "base/map.h"
 #include "base/path.h"
 
+/* To look for more names than this in a record takes longer than to parse it. */
+#define NAMES_WORTH_SEEKING 64
+
 static const char *cut_last_field(struct arena *arena, struct slice *text)
 {
 	size_t dash = slice_find_last_byte(*text, '-');
@@ -67,7 +70,7 @@ const struct installed_package *prefix_package(const struct prefix *prefix, cons
 /* Parsing every record of a large environment takes seconds; looking for a name does not. */
 static bool may_list_any(struct slice record, const struct strings *paths)
 {
-	if (slice_contains(record, "\\u"))
+	if (paths->count > NAMES_WORTH_SEEKING || slice_contains(record, "\\u"))
 		return true;
 	for (size_t i = 0; i < paths->count; i++)
 		if (slice_contains(record, path_name(paths->items[i])))

@@ -45,6 +45,23 @@ static struct rule_job part_of(const struct rule_job *job, size_t first, size_t 
 	return part;
 }
 
+/* A rule that is `present` only because an earlier one made the same change is not stale. */
+static int mark_stale(struct rule_outcomes *outcomes, const struct context *context,
+		      const struct rule_job *job, struct tree installed, struct error *err)
+{
+	for (size_t i = 0; i < outcomes->count; i++) {
+		const struct rule_job one = part_of(job, i, 1);
+		struct rule_outcomes alone;
+
+		if (outcomes->items[i].result != RULE_PRESENT)
+			continue;
+		if (rules_apply(&alone, context, &one, overlay_new(context->arena, installed), err))
+			return -1;
+		outcomes->items[i].is_stale = alone.items->result == RULE_PRESENT;
+	}
+	return 0;
+}
+
 /* The most rules, from the first on, that turn `installed` into what `now` has. It is written. */
 static int count_finished(size_t *out, const struct context *context, const struct rule_job *job,
 			  struct overlay *installed, struct tree now, struct error *err)
@@ -105,10 +122,9 @@ int rewrite_evaluate(struct rewrite_report *out, const struct context *context,
 		return -1;
 	struct overlay *trial = overlay_new(context->arena, overlay_tree(installed));
 	if (rules_apply(&out->rules, context, job, trial, err) ||
+	    mark_stale(&out->rules, context, job, overlay_tree(installed), err) ||
 	    are_all_made(&all_made, trial, overlay_tree(now), err))
 		return -1;
-	ARRAY_EACH(struct rule_outcome, outcome, &out->rules)
-		outcome->is_stale = outcome->result == RULE_PRESENT;
 	bool is_finished = all_made && rule_outcomes_hold(&out->rules);
 
 	if (!rewritten)

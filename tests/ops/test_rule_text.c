@@ -32,6 +32,15 @@ static const struct example examples[] = {
 	{ true, "\\w+ i;", "long i;", "long i;\nint i;", "long i;\nlong i;", 1, 1, 1 },
 	/* A line that only happens to hold the replacement's words is still to do. */
 	{ true, "^(.*)old(.*)$", "${1}new$2", "old new", "new new", 1, 0, 0 },
+	/* So is one that the rule would bring to rest. */
+	{ true, "g\\((\\w+), (\\w+)\\)", "g($1, $1)", "g(bb, a)", "g(bb, bb)", 1, 0, 0 },
+	{ true, "(\\w+) *= *(.*);", "$1 = $2;", "a =  b;", "a = b;", 1, 0, 0 },
+	/* Patterns that do not stand inside another as they are. */
+	{ true, "(?x) f\\((.*)\\) # a call", "f($1, 0)", "f(a)", "f(a, 0)", 1, 0, 0 },
+	{ true, "(*UTF)(*UCP)f\\((.*)\\)", "f($1, 0)", "f(a)", "f(a, 0)", 1, 0, 0 },
+	{ true, "f\\((.*)\\Q)", "f($1, 0)", "f(a)", "f(a, 0)", 1, 0, 0 },
+	{ true, "f\\((\\w), \\1", "$0, 0", "f(a, a)", "f(a, a, 0)", 1, 0, 0 },
+	{ true, "(long )?int i;", "const $1int i;", "int i;", "const int i;", 1, 0, 0 },
 };
 
 static struct replaced run(const struct example *example, const char *text)
@@ -70,6 +79,21 @@ TEST(no_example_applies_twice)
 		assert_slice(run(one, one->after).text, one->after);
 }
 
+TEST(a_rule_that_adds_nothing_and_matches_its_result_is_unclear)
+{
+	static const struct example unclear[] = {
+		{ true, "g\\((\\w+), (\\w+)\\)", "g($2, $1)", "\r\ng(b, a)" },
+		{ true, "g\\((.*?), (.*)\\)", "g($2)", "g(a, b)\ng(a, b, c)" },
+	};
+
+	for (const struct example *one = unclear; one < unclear + COUNT_OF(unclear); one++) {
+		struct replaced got = run(one, one->before);
+
+		assert_int_equal(got.unclear_line, 2);
+		assert_slice(got.text, one->before);
+	}
+}
+
 TEST(a_group_that_does_not_exist_is_refused)
 {
 	struct rule rule = { .find = "(a)", .replace = "$2", .is_regex = true };
@@ -84,6 +108,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		UNIT_TEST(each_example_gives_its_text_and_counts),
 		UNIT_TEST(no_example_applies_twice),
+		UNIT_TEST(a_rule_that_adds_nothing_and_matches_its_result_is_unclear),
 		UNIT_TEST(a_group_that_does_not_exist_is_refused),
 	};
 

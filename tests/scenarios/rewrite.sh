@@ -381,3 +381,51 @@ test_fuzz_and_strict_hold_for_a_diff() {
 	exits 0 rewrite --prefix env --rules fix.yaml
 	says fuzzy
 }
+
+test_a_rule_that_cannot_tell_its_result_from_its_input_stops() {
+	install_demo
+	rule swap.yaml swap '^(\w+) (\w+);' '$2 $1;' 'regex: true'
+	exits 1 rewrite --prefix env --rules swap.yaml
+	says 'include/demo/index.h:1 may have been rewritten already'
+	is_as_installed
+}
+
+test_a_rule_is_not_stale_for_repeating_an_earlier_one() {
+	install_demo
+	exits 0 rewrite --prefix env --rules index.yaml index.yaml --json
+	json '[.rules[] | [.result, .stale]]' '[["rewritten",false],["present",false]]'
+}
+
+test_a_platform_name_is_no_selector() {
+	install_demo
+	rule gated.yaml widen 'int index;' 'long index;' 'when: unix and not osx-arm64'
+	exits 2 rewrite --prefix env --rules gated.yaml
+	says 'gated.yaml:6' "write target_platform == 'osx-arm64'"
+	rule gated.yaml widen 'int index;' 'long index;' "when: target_platform == 'win-64'"
+	exits 0 rewrite --prefix env --rules gated.yaml --platform linux-64 --json
+	json '.rules[0].result' skipped
+	exits 2 rewrite --prefix env --rules index.yaml --platform win64
+	says 'did you mean win-64'
+}
+
+test_when_sees_the_python_of_a_builder() {
+	install_demo
+	rule gated.yaml widen 'int index;' 'long index;' 'when: py < 310'
+	PY_VER=3.12 exits 0 rewrite --prefix env --rules gated.yaml --json
+	json '.rules[0].result' skipped
+	PY_VER=3.9 exits 0 rewrite --prefix env --rules gated.yaml --json
+	json '.rules[0].result' rewritten
+}
+
+test_a_selector_comment_is_refused_wherever_it_stands() {
+	install_demo
+	write flow.yaml 'rules:' '  - {name: a, files: a.h, find: a, replace: b}  # [win]'
+	write list.yaml 'rules:' '  - files: [a.h, b.h]  # [win]' '    name: a' '    find: a' '    replace: b'
+	write block.yaml 'rules:' '  - find: |-  # [win]' '      a' '    name: a' '    files: a.h' '    replace: b'
+	write key.yaml 'version: 1' 'rules:  # [win]' '  - fmt-range-adl'
+	local file
+	for file in {flow,list,block,key}.yaml; do
+		exits 2 rewrite --prefix env --rules "$file"
+		says "$file:2: a selector in a comment has no effect"
+	done
+}

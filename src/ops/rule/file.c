@@ -46,9 +46,14 @@ static struct strings words_of(struct arena *arena, const char *text)
 /* People who write meta.yaml will try one, and the rule would then hold everywhere. */
 static int refuse_selector_comment(struct reader *reader, const struct node *node)
 {
+	/* What may lie between a scalar and a comment: closing brackets, or the start of a block.
+	 */
+	const struct slice punctuation = SLICE(" \t:,]}|>+-");
 	struct slice after = slice_skip(reader->document.text, node->end);
 
-	after = slice_trim(slice_take(after, slice_find_byte(after, '\n')));
+	after = slice_trim_end(slice_take(after, slice_find_byte(after, '\n')));
+	while (after.len && slice_find_byte(punctuation, *after.ptr) != SLICE_NOT_FOUND)
+		after = slice_skip(after, 1);
 	if (node->kind == NODE_SCALAR && slice_eat(&after, "#") &&
 	    slice_starts(slice_trim_start(after), "[") && slice_ends(after, "]"))
 		return refuse(reader, node,
@@ -69,7 +74,8 @@ static int check_keys(struct reader *reader, const struct node *map, const char 
 			return refuse(reader, key, "'%s' is given twice; is a '-' missing above?",
 				      name);
 		ARRAY_PUSH(reader->arena, &seen, name);
-		if (refuse_selector_comment(reader, map->items[i + 1]))
+		if (refuse_selector_comment(reader, key) ||
+		    refuse_selector_comment(reader, map->items[i + 1]))
 			return -1;
 		if (strings_contain(&known, name))
 			continue;
@@ -245,6 +251,12 @@ static int read_rule(struct rule *rule, struct reader *reader, const struct node
 	    read_text(&rule->when, reader, node, "when") ||
 	    read_text(&rule->package, reader, node, "package"))
 		return -1;
+	const char *platform = rule_when_bare_platform(rule->when);
+
+	if (platform)
+		return refuse(reader, node_get(reader->arena, node, "when"),
+			      "in a selector %s is a subtraction; write target_platform == '%s'",
+			      platform, platform);
 	if (rule->package && !rule_package_is_valid(rule->package))
 		return refuse(reader, node_get(reader->arena, node, "package"),
 			      "cannot read the package '%s'; write it as in \"libdemo >=2,<3\"",

@@ -15,7 +15,11 @@
 static struct variables names_in_environment(struct arena *arena, const char *selector)
 {
 	struct variables found = { 0 };
+	const char *python = getenv("PY_VER");
 
+	/* The builders export this one under another name. */
+	if (python && *python)
+		ARRAY_PUSH(arena, &found, (struct variable){ "python", python });
 	for (size_t length; *selector; selector += MAX(length, 1)) {
 		for (length = 0; is_word_byte(selector[length]);)
 			length++;
@@ -41,7 +45,7 @@ int rule_job_read_variant(struct rule_job *job, struct arena *arena, const struc
 {
 	const char *platform = platform_or_default(job->platform);
 
-	if (!files->count)
+	if (!files->count && !job->platform)
 		return 0;
 	if (platform_check(arena, platform, err))
 		return -1;
@@ -67,8 +71,9 @@ int rule_gate_when(const char **why_not, struct arena *arena, const struct rule 
 	bool holds;
 
 	*why_not = NULL;
-	/* YAML's `true` would be a name with no value, and so false. */
-	if (!rule->when || slice_is_caseless(selector, "true"))
+	/* YAML's `true` and `yes` would be names with no value, and so false. */
+	if (!rule->when || slice_is_caseless(selector, "true") ||
+	    slice_is_caseless(selector, "yes"))
 		return 0;
 	platform = platform_or_default(platform);
 	/* "[win]" would be a list, which is always true. */
@@ -84,6 +89,19 @@ int rule_gate_when(const char **why_not, struct arena *arena, const struct rule 
 	if (!holds)
 		*why_not = arena_printf(arena, "'%s' is false on %s", rule->when, platform);
 	return 0;
+}
+
+const char *rule_when_bare_platform(const char *when)
+{
+	bool is_quoted = false;
+
+	for (struct slice rest = slice_of(when); rest.len; rest = slice_skip(rest, 1)) {
+		is_quoted ^= *rest.ptr == '"' || *rest.ptr == '\'';
+		for (const struct platform *known = platforms; !is_quoted && known->name; known++)
+			if (slice_starts(rest, known->name))
+				return known->name;
+	}
+	return NULL;
 }
 
 struct package_spec {

@@ -21,6 +21,7 @@ struct tally {
 	size_t changed, inside, done;
 	struct file_edits edits;
 	struct strings done_in;
+	const char *unclear; /* FILE:LINE of the first match that may or may not be done; or NULL */
 };
 
 static int find_files(struct strings *out, const struct application *application,
@@ -58,6 +59,8 @@ static int tally_file(struct tally *tally, const struct application *application
 		return 0;
 	if (replacer_run(&replaced, arena, replacer, file.content, err))
 		return error_wrap(err, "%s", path);
+	if (replaced.unclear_line && !tally->unclear)
+		tally->unclear = arena_printf(arena, "%s:%zu", path, replaced.unclear_line);
 	tally->changed += replaced.changed;
 	tally->inside += replaced.inside;
 	tally->done += replaced.done;
@@ -89,6 +92,11 @@ static const char *why_no_match(struct arena *arena, const struct rule *rule,
 
 	if (!files->count)
 		return arena_printf(arena, "no file matches %s", patterns);
+	if (tally->unclear)
+		return arena_printf(arena,
+				    "%s may have been rewritten already; 'find' must match only the"
+				    " old text",
+				    tally->unclear);
 	if (!matches && !tally->done)
 		return arena_printf(arena, "neither its text nor its replacement is in %s",
 				    files->count == 1 ? files->items[0] : patterns);

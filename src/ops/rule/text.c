@@ -143,21 +143,37 @@ static int parse_replacement(struct replacer *replacer, struct arena *arena, str
 	return 0;
 }
 
+/* Settings such as (*UTF) are allowed only at the very start of a pattern. */
+static struct slice eat_settings(struct slice *pattern)
+{
+	struct slice whole = *pattern;
+
+	while (slice_starts(*pattern, "(*") && pattern->len > 2 &&
+	       to_lower(pattern->ptr[2]) != pattern->ptr[2])
+		(void)eat_until(pattern, ')');
+	return slice_take(whole, whole.len - pattern->len);
+}
+
 /* The replacement as a pattern, in which each group stands for whatever it could have held. */
 static struct regex *pattern_of_result(struct arena *arena, const struct pieces *pieces,
-				       const char *find)
+				       struct slice find)
 {
 	struct buffer pattern = { arena };
 	struct regex *regex = NULL;
 	struct error ignored;
 	bool leaves_mark = false;
 
-	buffer_printf(&pattern, "(?J)(?(DEFINE)(?:%s))", find);
+	buffer_add(&pattern, eat_settings(&find));
+	/* Its last characters close a \Q or a comment that `find` leaves open, and match nothing.
+	 */
+	const char *group = arena_printf(arena, "(?:%.*s\\E(?x)\n)", SLICE_ARGS(find));
+
+	buffer_printf(&pattern, "(?J)(?(DEFINE)%s)", group);
 	ARRAY_EACH(const struct piece, piece, pieces) {
 		leaves_mark = leaves_mark || slice_trim(piece->text).len;
 		buffer_add_string(&pattern, regex_quote(arena, piece->text));
 		if (piece->group == 0)
-			buffer_printf(&pattern, "(?:%s)", find);
+			buffer_add_string(&pattern, group);
 		else if (piece->group != NO_GROUP)
 			buffer_printf(&pattern, "(?%zu)", piece->group);
 	}
@@ -184,8 +200,7 @@ int replacer_new(struct replacer **out, struct arena *arena, const struct rule *
 	if (regex_compile(&replacer->find.regex, arena, find, err) ||
 	    parse_replacement(replacer, arena, replace, err))
 		return -1;
-	replacer->done.regex =
-		pattern_of_result(arena, &replacer->pieces, slice_string(arena, find));
+	replacer->done.regex = pattern_of_result(arena, &replacer->pieces, find);
 	return 0;
 }
 
@@ -201,37 +216,89 @@ struct pass {
 	size_t done_replaced; /* those that only looked done, being part of a match */
 };
 
-static struct slice expand(const struct pass *pass)
+/* The replacement for the latest match, which was in `searched`. */
+static struct slice expand(const struct pass *pass, struct slice searched)
 {
 	struct buffer text = { pass->arena };
 
 	ARRAY_EACH(const struct piece, piece, &pass->replacer->pieces) {
 		buffer_add(&text, piece->text);
 		if (piece->group != NO_GROUP)
-			buffer_add(&text, regex_group(pass->replacer->find.regex, pass->plain.text,
-						      piece->group));
+			buffer_add(&text,
+				   regex_group(pass->replacer->find.regex, searched, piece->group));
 	}
 	return buffer_slice(&text);
 }
 
-/* Only a replacement that would match again can hide a match: else this one is still to do. */
-static int is_inside_replacement(bool *out, struct pass *pass, struct regex_match match,
-				 struct slice replacement, struct error *err)
+static struct slice text_of(struct slice text, struct regex_match match)
 {
-	struct slice matched = slice_skip(slice_take(pass->plain.text, match.end), match.start);
-	struct regex_match again = { 0 };
+	return slice_skip(slice_take(text, match.end), match.start);
+}
 
+/* Whether the match's own replacement stands around it, byte for byte. */
+static bool is_surrounded(struct slice text, struct regex_match match, struct slice replacement)
+{
+	struct slice matched = text_of(text, match);
+
+	for (size_t lead = 0; matched.len && lead <= match.start; lead++) {
+		size_t at = slice_find(slice_skip(replacement, lead), matched);
+
+		if (at == SLICE_NOT_FOUND || (lead += at) > match.start)
+			break;
+		if (slice_equal(slice_take(slice_skip(text, match.start - lead), replacement.len),
+				replacement))
+			return true;
+	}
+	return slice_equal(matched, replacement);
+}
+
+/* Whether the match lies in something that has the form of a replacement. */
+static bool looks_done(struct pass *pass, struct regex_match match)
+{
 	while (pass->done_passed < pass->done.count &&
 	       pass->done.items[pass->done_passed].end < match.end)
 		pass->done_passed++;
-	*out = slice_equal(matched, replacement);
-	if (*out || pass->done_passed == pass->done.count ||
-	    pass->done.items[pass->done_passed].start > match.start)
+	return pass->done_passed < pass->done.count &&
+	       pass->done.items[pass->done_passed].start <= match.start;
+}
+
+enum match_state {
+	MATCH_TO_DO,
+	MATCH_DONE,
+	MATCH_UNCLEAR,
+};
+
+static int judge_match(enum match_state *out, struct pass *pass, struct regex_match match,
+		       struct slice replacement, struct error *err)
+{
+	struct slice matched = text_of(pass->plain.text, match);
+	struct regex_match again = { 0 };
+
+	*out = is_surrounded(pass->plain.text, match, replacement) ? MATCH_DONE : MATCH_TO_DO;
+	if (*out == MATCH_DONE || !looks_done(pass, match))
 		return 0;
 	if (find_next(&again, &pass->replacer->find, replacement, 0, err))
 		return -1;
-	*out = again.found || !matched.len || slice_find(replacement, matched) != SLICE_NOT_FOUND;
+	/* Only a replacement that would match again can hide a match. */
+	if (!again.found && matched.len && slice_find(replacement, matched) == SLICE_NOT_FOUND)
+		return 0;
+	/* One that a second pass leaves as it is would not differ from the match. */
+	if (again.found && again.end - again.start == replacement.len &&
+	    slice_equal(expand(pass, replacement), replacement))
+		return 0;
+	/* What a rule adds shows that it has been here. One that swaps or drops groups adds
+	 * nothing. */
+	*out = replacement.len > matched.len ? MATCH_DONE : MATCH_UNCLEAR;
 	return 0;
+}
+
+static size_t line_at(struct slice text, size_t offset)
+{
+	size_t line = 1;
+
+	for (size_t i = 0; i < offset; i++)
+		line += text.ptr[i] == '\n';
+	return line;
 }
 
 static size_t original_offset(struct pass *pass, size_t plain_offset)
@@ -288,19 +355,24 @@ int replacer_run(struct replaced *out, struct arena *arena, const struct replace
 		ARRAY_PUSH(arena, &pass.done, match);
 	}
 	for (size_t from = 0;; from = after(match)) {
-		bool inside;
+		enum match_state state;
 
 		if (find_next(&match, &replacer->find, pass.plain.text, from, err))
 			return -1;
 		if (!match.found)
 			break;
-		struct slice replacement = expand(&pass);
-		if (is_inside_replacement(&inside, &pass, match, replacement, err))
+		struct slice replacement = expand(&pass, pass.plain.text);
+		if (judge_match(&state, &pass, match, replacement, err))
 			return -1;
-		if (!inside)
+		if (state == MATCH_UNCLEAR) {
+			*out = (struct replaced){ text, .unclear_line = line_at(pass.plain.text,
+										match.start) };
+			return 0;
+		}
+		if (state == MATCH_TO_DO)
 			splice(&pass, match, replacement);
-		out->inside += inside;
-		out->changed += !inside;
+		out->inside += state == MATCH_DONE;
+		out->changed += state == MATCH_TO_DO;
 		if (pass.result.len > FILE_SIZE_LIMIT)
 			return error_input(err, "the result is over the limit of %zu MiB",
 					   FILE_SIZE_LIMIT / MIB);

@@ -11,6 +11,9 @@ struct replaced {
 	size_t changed; /* matches that were replaced */
 	size_t inside;	/* matches that lie in a replacement that is already there */
 	size_t done;	/* replacements that are already there, with such a match or not */
+	/* A line that could as well be the rule's result as its input, or 0. Nothing is then done.
+	 */
+	size_t unclear_line;
 };
 
 /* Fails on a bad regex, or on a replacement that names a group which it lacks. */
