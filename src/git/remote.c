@@ -1,5 +1,6 @@
 #include "git/remote.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,14 +11,18 @@
 #include "base/path.h"
 #include "base/thread.h"
 #include "git/internal.h"
+#include "net/cache.h"
+#include "net/hosts.h"
 #include "net/retry.h"
 #include "net/settings.h"
+#include "net/url.h"
 
 /* Where newer versions of libgit2 declare git_error_set_str. */
 #if __has_include(<git2/sys/errors.h>)
 #include <git2/sys/errors.h>
 #endif
 
+#define CLONE_SHELF "git"
 #define CLONE_NAME_LENGTH 40
 
 bool location_is_remote(const char *location)
@@ -47,7 +52,7 @@ const char *location_for_display(struct arena *arena, const char *location)
 
 struct transfer {
 	const struct context *context;
-	const char *url, *shown;
+	const char *url, *shown, *origin;
 	bool tried_agent;
 	bool may_pass; /* of the last failure */
 	uint64_t retries;
@@ -69,6 +74,9 @@ static int offer_credential(git_credential **out, const char *url, const char *u
 	struct transfer *transfer = payload;
 
 	(void)url;
+	/* Asked first over SSH if the URL names no user, as one that we printed does not. */
+	if (allowed & GIT_CREDENTIAL_USERNAME)
+		return git_credential_username_new(out, "git");
 	if (!(allowed & GIT_CREDENTIAL_SSH_KEY) || transfer->tried_agent) {
 		git_error_set_str(GIT_ERROR_NET, "it is private or does not exist");
 		return GIT_EAUTH;
@@ -91,24 +99,44 @@ static void trust_named_bundle(void)
 	}
 }
 
+static void configure_network(void)
+{
+	trust_named_bundle();
+	/* Older versions have no such setting, and wait for a silent server without end. */
+#if LIBGIT2_VER_MAJOR > 1 || LIBGIT2_VER_MINOR >= 7
+	struct net_settings settings = net_settings();
+
+	git_libgit2_opts(GIT_OPT_SET_SERVER_CONNECT_TIMEOUT,
+			 (int)MIN(settings.connect_ms, INT_MAX));
+	git_libgit2_opts(GIT_OPT_SET_SERVER_TIMEOUT, (int)MIN(settings.stall_ms, INT_MAX));
+#endif
+}
+
+/* Who is asked, as net/hosts.h counts them. */
+static const char *origin_of(struct arena *arena, const char *url)
+{
+	if (!url_has_scheme(url))
+		url = arena_printf(arena, "ssh://%.*s", (int)strcspn(url, ":"), url);
+	return url_origin(arena, url);
+}
+
 static struct transfer *transfer_new(const struct context *context, const char *url)
 {
 	static struct once once = ONCE_INIT;
 	struct transfer *transfer = ARENA_NEW(context->arena, struct transfer);
 
 	libgit2_start();
-	once_run(&once, trust_named_bundle);
-	*transfer = (struct transfer){ context, url, location_for_display(context->arena, url) };
+	once_run(&once, configure_network);
+	*transfer = (struct transfer){ context, url, location_for_display(context->arena, url),
+				       origin_of(context->arena, url) };
 	git_fetch_options *options = &transfer->options;
 	git_fetch_options_init(options, GIT_FETCH_OPTIONS_VERSION);
 	options->callbacks.transfer_progress = report_progress;
 	options->callbacks.credentials = offer_credential;
 	options->callbacks.payload = transfer;
 	options->proxy_opts.type = GIT_PROXY_AUTO;
-	options->prune = GIT_FETCH_PRUNE;
 	options->download_tags = GIT_REMOTE_DOWNLOAD_TAGS_NONE;
-	/* FETCH_HEAD would hold the URL, and a redirect could take its password elsewhere. */
-	options->update_fetchhead = 0;
+	/* A redirect could take the password elsewhere. */
 	if (transfer->shown != url)
 		options->follow_redirects = GIT_REMOTE_REDIRECT_NONE;
 	return transfer;
@@ -136,11 +164,11 @@ static bool last_failure_may_pass(void)
 /* After a failure: waits, if another attempt is worth it, and says whether to make one. */
 static bool wait_to_retry(struct transfer *transfer, struct error *err)
 {
-	bool worth_it = transfer->may_pass && transfer->retries < net_settings().retries;
-
+	if (!transfer->may_pass || transfer->retries >= net_settings().retries ||
+	    retry_back_off(transfer->context, transfer->retries++, 0, err->message, err))
+		return false;
 	transfer->may_pass = transfer->tried_agent = false;
-	return worth_it &&
-	       !retry_back_off(transfer->context, transfer->retries++, 0, err->message, err);
+	return true;
 }
 
 static int transfer_error(struct transfer *transfer, struct error *err)
@@ -156,16 +184,31 @@ static int transfer_error(struct transfer *transfer, struct error *err)
 			 err->message);
 }
 
-static int fetch(struct transfer *transfer, git_repository *handle, const struct strings *refspecs,
-		 struct error *err)
+/*
+ * Gives libgit2's code. git_remote_fetch prunes last, and so fails for good once a branch `x` has
+ * given way to `x/y`. No FETCH_HEAD is written, since it would hold the URL's password.
+ */
+static int fetch_and_prune(git_remote *remote, const git_fetch_options *options,
+			   const struct strings *refspecs)
 {
 	git_strarray wanted = { (char **)refspecs->items, refspecs->count };
+
+	return git_remote_download(remote, &wanted, options) || git_remote_disconnect(remote) ||
+	       (options->prune == GIT_FETCH_PRUNE && git_remote_prune(remote, NULL)) ||
+	       git_remote_update_tips(remote, NULL, 0, options->download_tags, "fetch");
+}
+
+static int fetch_once(struct transfer *transfer, git_repository *handle,
+		      const struct strings *refspecs, struct error *err)
+{
 	git_remote *remote = NULL;
 	git_buf head = { 0 };
+	struct host_turn turn;
 	int rc = 0;
 
+	host_turn_begin(&turn, transfer->origin);
 	if (git_remote_create_anonymous(&remote, handle, transfer->url) ||
-	    git_remote_fetch(remote, &wanted, &transfer->options, "fetch"))
+	    fetch_and_prune(remote, &transfer->options, refspecs))
 		rc = transfer_error(transfer, err);
 	else if (!git_remote_default_branch(&head, remote) &&
 		 git_repository_set_head(handle, head.ptr))
@@ -174,7 +217,17 @@ static int fetch(struct transfer *transfer, git_repository *handle, const struct
 	context_progress(transfer->context, NULL, 0, 0);
 	git_buf_dispose(&head);
 	git_remote_free(remote);
+	host_turn_end(&turn);
 	return rc;
+}
+
+static int fetch(struct transfer *transfer, git_repository *handle, const struct strings *refspecs,
+		 struct error *err)
+{
+	while (fetch_once(transfer, handle, refspecs, err))
+		if (!wait_to_retry(transfer, err))
+			return -1;
+	return 0;
 }
 
 static int update(struct transfer *transfer, const char *path, bool is_new, struct error *err)
@@ -188,11 +241,9 @@ static int update(struct transfer *transfer, const char *path, bool is_new, stru
 		return error_set(err, STATUS_ENVIRONMENT, "%s; remove that folder and try again",
 				 err->message);
 	}
-	int rc;
-	do
-		rc = fetch(transfer, handle, &(struct strings){ refspecs, COUNT_OF(refspecs) },
-			   err);
-	while (rc && wait_to_retry(transfer, err));
+	transfer->options.prune = GIT_FETCH_PRUNE;
+	int rc = fetch(transfer, handle, &(struct strings){ refspecs, COUNT_OF(refspecs) }, err);
+
 	git_repository_free(handle);
 	return rc;
 }
@@ -224,17 +275,17 @@ static const char *clone_path(const struct context *context, const char *url)
 	for (char *c = name; *c; c++)
 		if (!is_word_byte(*c))
 			*c = '-';
-	return arena_printf(arena, "%s/git/%s-%.16s.git", context->cache, name,
-			    hash_of(arena, HASH_SHA256, key));
+	return cache_path(
+		context, CLONE_SHELF,
+		arena_printf(arena, "%s-%.16s.git", name, hash_of(arena, HASH_SHA256, key)));
 }
 
 static int lock_clone(struct lock *out, const struct transfer *transfer, const char *path,
 		      struct error *err)
 {
-	struct arena *arena = transfer->context->arena;
-	const char *lock_path = arena_printf(arena, "%s.lock", path);
+	const char *lock_path = arena_printf(transfer->context->arena, "%s.lock", path);
 
-	if (fs_make_folders(path_parent(arena, path), err) ||
+	if (cache_make_shelf(transfer->context, CLONE_SHELF, err) ||
 	    lock_take(out, lock_path, LOCK_TRY, err))
 		return -1;
 	if (out->held)
@@ -270,7 +321,8 @@ int clone_open(struct repository **out, const struct context *context, const cha
 	git_repository *handle;
 
 	libgit2_start();
-	if (!context->offline && create_or_update(transfer_new(context, url), path, err))
+	if (context->offline ? cache_check_format(context, err)
+			     : create_or_update(transfer_new(context, url), path, err))
 		return -1;
 	int code = git_repository_open_bare(&handle, path);
 	if (code == GIT_ENOTFOUND && context->offline)
@@ -287,27 +339,45 @@ int clone_open(struct repository **out, const struct context *context, const cha
 	return 0;
 }
 
-bool clone_fetch_revision(struct repository *repository, const char *revision)
+/* NULL if opening the clone has brought all that the revision can name. */
+static const char *refspec_for(const struct repository *repository, const char *revision)
+{
+	struct slice name = slice_of(revision);
+	struct error not_an_id;
+	int is_ref = 0;
+	git_oid id;
+
+	if (!id_parse(&id, revision, &not_an_id))
+		return git_odb_exists(repository->objects, &id)
+			       ? NULL
+			       : arena_printf(repository->arena, "+%s:refs/fetched/%s", revision,
+					      revision);
+	if (slice_eat(&name, "refs/") && !slice_starts(name, "heads/") &&
+	    !slice_starts(name, "tags/"))
+		git_reference_name_is_valid(&is_ref, revision);
+	return is_ref ? arena_printf(repository->arena, "+%s:%s", revision, revision) : NULL;
+}
+
+int clone_fetch_revision(struct repository *repository, const char *revision, struct error *err)
 {
 	const struct context *context = &repository->context;
+	const char *refspec =
+		repository->url && !context->offline ? refspec_for(repository, revision) : NULL;
 	struct lock lock = { 0 };
-	struct error ignored;
-	git_oid id;
-	int is_ref = 0;
 
-	if (slice_starts(slice_of(revision), "refs/"))
-		git_reference_name_is_valid(&is_ref, revision);
-	if (!repository->url || context->offline || (!is_ref && id_parse(&id, revision, &ignored)))
-		return false;
+	if (!refspec)
+		return 0;
 	struct transfer *transfer = transfer_new(context, repository->url);
-	const char *refspec = arena_printf(context->arena, "+%s:%s%s", revision,
-					   is_ref ? "" : "refs/fetched/", revision);
-	transfer->options.prune = GIT_FETCH_NO_PRUNE;
-	bool fetched =
-		!lock_clone(&lock, transfer, clone_path(context, repository->url), &ignored) &&
-		!fetch(transfer, repository->handle, &(struct strings){ &refspec, 1 }, &ignored);
+
+	if (lock_clone(&lock, transfer, clone_path(context, repository->url), err))
+		return -1;
+	int rc = fetch(transfer, repository->handle, &(struct strings){ &refspec, 1 }, err);
+
 	lock_release(&lock);
-	return fetched;
+	/* A server refuses an id that it lacks, or will not give by itself. */
+	if (rc && !transfer->may_pass && !slice_starts(slice_of(revision), "refs/"))
+		return interrupt_check(err);
+	return rc;
 }
 
 static int list_tags(struct strings *out, struct transfer *transfer, git_remote *remote,
@@ -334,11 +404,25 @@ static int list_tags(struct strings *out, struct transfer *transfer, git_remote 
 	return 0;
 }
 
+static int ask_for_tags(struct strings *out, struct transfer *transfer, struct error *err)
+{
+	struct host_turn turn;
+	git_remote *remote;
+
+	if (git_remote_create_detached(&remote, transfer->url))
+		return transfer_error(transfer, err);
+	host_turn_begin(&turn, transfer->origin);
+	int rc = list_tags(out, transfer, remote, err);
+
+	git_remote_free(remote);
+	host_turn_end(&turn);
+	return rc;
+}
+
 int remote_tags(struct strings *out, const struct context *context, const char *location,
 		struct error *err)
 {
 	struct repository *repository;
-	git_remote *remote;
 
 	*out = (struct strings){ 0 };
 	if (context->offline || !location_is_remote(location)) {
@@ -347,12 +431,9 @@ int remote_tags(struct strings *out, const struct context *context, const char *
 		return repository_tags(out, repository, err);
 	}
 	struct transfer *transfer = transfer_new(context, location);
-	int rc;
-	do {
-		if (git_remote_create_detached(&remote, location))
-			return transfer_error(transfer, err);
-		rc = list_tags(out, transfer, remote, err);
-		git_remote_free(remote);
-	} while (rc && wait_to_retry(transfer, err));
-	return rc;
+
+	while (ask_for_tags(out, transfer, err))
+		if (!wait_to_retry(transfer, err))
+			return -1;
+	return 0;
 }

@@ -65,6 +65,11 @@ static int open_path(struct repository **out, const struct context *context, con
 				   path);
 	if (code)
 		return libgit2_error(err, STATUS_INPUT, "%s: cannot open the repository", path);
+	/* A message that starts with a lone dot is hard to read. */
+	if (!strcmp(path, "."))
+		path = path_clean(context->arena, git_repository_is_bare(handle)
+							  ? git_repository_path(handle)
+							  : git_repository_workdir(handle));
 	return repository_adopt(out, context, handle, path, err);
 }
 
@@ -113,11 +118,10 @@ static int find_commit(const char **out, struct repository *repository, const ch
 int repository_resolve(const char **out, struct repository *repository, const char *revision,
 		       struct error *err)
 {
+	if (clone_fetch_revision(repository, revision, err))
+		return -1;
 	int code = find_commit(out, repository, revision);
 
-	/* A server refuses what it lacks too, so only the second look decides. */
-	if (code == GIT_ENOTFOUND && clone_fetch_revision(repository, revision))
-		code = find_commit(out, repository, revision);
 	if (!code)
 		return 0;
 	repository->lacks_object = code == GIT_ENOTFOUND && repository->cut_off.count;
@@ -237,8 +241,7 @@ int commit_first_parent(const char **out, struct repository *repository, const c
 	if (commit_read(&read, repository, commit, err))
 		return -1;
 	*out = read->parents.count ? read->parents.items[0] : NULL;
-	/* libgit2 1.9 shows a shallow clone's oldest commits as roots, which would add every file.
-	 */
+	/* libgit2 1.9 shows a shallow clone's oldest commits as roots, which add every file. */
 	if (!*out && map_has(&repository->cut_off, commit))
 		return object_error(repository, GIT_ENOTFOUND,
 				    arena_printf(repository->arena, "the parent of %s", commit),

@@ -60,8 +60,8 @@ const char *repository_name(const struct repository *repository) NEVER_NULL;
 bool repository_lacks_object(const struct repository *repository);
 
 /*
- * The full id of the commit that a revision names. A clone in the cache fetches a full id, or a
- * name that starts with refs/, if it lacks it.
+ * The full id of the commit that a revision names. A clone in the cache first fetches a full id
+ * that it lacks, or a ref such as refs/pull/7/head.
  */
 int repository_resolve(const char **out, struct repository *repository, const char *revision,
 		       struct error *err);
@@ -84,8 +84,7 @@ int commit_first_parent(const char **out, struct repository *repository, const c
 int commit_list_files(struct strings *out, struct repository *repository, const char *commit,
 		      struct error *err);
 
-/* A path that names nothing is FILE_ABSENT. A submodule is FILE_SPECIAL, and holds its commit id.
- */
+/* A path that names nothing is FILE_ABSENT. A submodule is FILE_SPECIAL, and holds its id. */
 int commit_read_file(struct file *out, struct repository *repository, const char *commit,
 		     const char *path, struct error *err);
 int commit_file_kind(enum file_kind *out, struct repository *repository, const char *commit,
