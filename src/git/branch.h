@@ -6,18 +6,16 @@
 
 struct branch {
 	const char *name;
-	const char *tip; /* where it stands, or where it would start */
-	bool exists;	 /* as a local branch */
-	const char *
-		tracks; /* the remote's branch that it would be made from, as "origin/x"; or NULL */
+	const char *tip;    /* where it stands, or where it would start */
+	bool exists;	    /* as a local branch */
+	const char *tracks; /* what it would be made from, as "origin/x"; or NULL */
 };
 
 /* A local branch, or else the only remote branch of that name. With neither, `tip` is NULL. */
 int branch_find(struct branch *out, struct repository *repository, const char *name,
 		struct error *err);
 
-/* The names of local and remote branches that match (path_matches), without the remote's; sorted.
- */
+/* The local and remote branches that match (path_matches), without the remote's name; sorted. */
 int branch_list(struct strings *out, struct repository *repository, const char *pattern,
 		struct error *err);
 

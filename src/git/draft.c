@@ -8,6 +8,7 @@
 
 #include <git2/sys/mempack.h>
 #include <git2/sys/odb_backend.h>
+#include <git2/sys/repository.h>
 
 /* Above that of the backends on disk, so that it gets every write. */
 #define MEMORY_PRIORITY 1000
@@ -16,6 +17,16 @@ struct draft {
 	struct repository *repository;
 	git_odb_backend *memory; /* the repository's to free */
 };
+
+/* A merge would read the real one for attributes: that is slow, and fails on a split index. */
+static void detach_index(struct repository *repository)
+{
+	git_index *empty;
+
+	if (git_index_new(&empty) || git_repository_set_index(repository->handle, empty))
+		out_of_memory();
+	git_index_free(empty);
+}
 
 int draft_begin(struct draft **out, struct repository *repository, struct error *err)
 {
@@ -28,6 +39,7 @@ int draft_begin(struct draft **out, struct repository *repository, struct error 
 		draft->memory->free(draft->memory);
 		return libgit2_error(err, STATUS_ENVIRONMENT, "%s", repository->name);
 	}
+	detach_index(repository);
 	*out = draft;
 	return 0;
 }

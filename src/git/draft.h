@@ -9,7 +9,7 @@
 
 struct draft;
 
-/* From here on, all that is written to the repository goes to the draft. Call it once. */
+/* From here on, writes to the repository go to the draft, and its index is unseen. Call it once. */
 int draft_begin(struct draft **out, struct repository *repository, struct error *err);
 
 struct commit_copy {

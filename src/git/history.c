@@ -5,6 +5,8 @@
 #include "git/graph.h"
 
 #define REVERT_PHRASE "reverts commit"
+#define PICK_PHRASE "(cherry picked from commit"
+#define OTHER_PICK_PHRASE "(cherry-picked from commit"
 #define SHORTEST_ID 7
 
 static int cut_off_error(struct repository *repository, const struct node *node, struct error *err)
@@ -204,17 +206,31 @@ static bool names_id(const char *message, const char *phrase, const char *id)
 
 bool commit_is_pick_of(const struct commit *later, const char *id)
 {
-	return names_id(later->message, "(cherry picked from commit", id) ||
-	       names_id(later->message, "(cherry-picked from commit", id);
+	return names_id(later->message, PICK_PHRASE, id) ||
+	       names_id(later->message, OTHER_PICK_PHRASE, id);
+}
+
+static void add_named_ids(struct strings *ids, struct arena *arena, const char *message,
+			  const char *phrase)
+{
+	for (struct slice id; (id = next_named_id(&message, phrase)).len;)
+		ARRAY_PUSH(arena, ids, slice_string(arena, id));
 }
 
 struct strings commit_reverted_ids(struct arena *arena, const struct commit *commit)
 {
-	const char *cursor = commit->message;
 	struct strings ids = { 0 };
 
-	for (struct slice id; (id = next_named_id(&cursor, REVERT_PHRASE)).len;)
-		ARRAY_PUSH(arena, &ids, slice_string(arena, id));
+	add_named_ids(&ids, arena, commit->message, REVERT_PHRASE);
+	return ids;
+}
+
+struct strings commit_picked_ids(struct arena *arena, const struct commit *commit)
+{
+	struct strings ids = { 0 };
+
+	add_named_ids(&ids, arena, commit->message, PICK_PHRASE);
+	add_named_ids(&ids, arena, commit->message, OTHER_PICK_PHRASE);
 	return ids;
 }
 
@@ -248,7 +264,7 @@ static bool is_copy(const struct commit *later, const struct commit *commit)
 		return true;
 	if (strcmp(later->subject, commit->subject) != 0)
 		return false;
-	for (struct slice id; (id = next_named_id(&cursor, "(cherry picked from commit")).len;)
+	for (struct slice id; (id = next_named_id(&cursor, PICK_PHRASE)).len;)
 		if (slice_find(slice_of(later->message), id) != SLICE_NOT_FOUND)
 			return true;
 	return false;

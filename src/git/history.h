@@ -11,16 +11,14 @@
 
 enum merges {
 	MERGES_SKIPPED,		   /* each change once, in the commit that made it */
-	MERGES_ONLY_FIRST_PARENTS, /* each change once, in the commit that brought it to the branch
-				    */
+	MERGES_ONLY_FIRST_PARENTS, /* each change once, in the commit that merged it */
 	MERGES_INCLUDED,
 };
 
 /* `since..until`. A NULL `since` is all of the history. */
 struct commit_range {
 	const char *since, *until;
-	/* If there are any: only commits that differ from their first parent in such a file or
-	 * folder. */
+	/* If any: only commits that differ from their first parent in such a file or folder. */
 	struct strings paths;
 	enum merges merges;
 	bool may_be_cut_off; /* a shallow clone gives what it has */
@@ -47,6 +45,9 @@ bool commit_reverts(const struct commit *later, const struct commit *commit);
 
 /* The ids, perhaps abbreviated, that its message says it reverts. */
 struct strings commit_reverted_ids(struct arena *arena, const struct commit *commit);
+
+/* The same for those that it says it is a cherry-pick of. */
+struct strings commit_picked_ids(struct arena *arena, const struct commit *commit);
 
 /* Whether its message says that it is a cherry-pick of the commit with this id. */
 bool commit_is_pick_of(const struct commit *later, const char *id);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/clock.h"
 #include "base/path.h"
 #include "git/internal.h"
 #include "patch/mail.h"
@@ -121,6 +122,8 @@ static bool parse_date(struct signature *out, const char *text)
 	const char *zone = strptime(text, "%Y-%m-%dT%T", &fields);
 	zone = zone ? zone : strptime(text, "%Y-%m-%d %T", &fields);
 	bool is_iso = zone != NULL;
+	if (is_iso && *zone == '.')
+		zone += 1 + strspn(zone + 1, "0123456789");
 	if (!is_iso) {
 		slice_eat(&rest, "@");
 		if (!slice_eat_number(&seconds, &rest))
@@ -140,7 +143,7 @@ static bool parse_date(struct signature *out, const char *text)
 
 static int find_time(struct signature *out, const char *name, struct error *err)
 {
-	time_t now = time(NULL);
+	time_t now = (time_t)clock_now();
 	struct tm local;
 
 	out->time = now;

@@ -77,7 +77,10 @@ int entry_find(struct entry *out, struct repository *repository, const git_oid *
 int entry_read(struct file *out, struct repository *repository, struct entry entry,
 	       const char *path, struct error *err);
 
-/* Every file that differs between two trees, in git's order. Reads no blob. */
+/*
+ * Every file that differs between two trees, in git's order. Reads no blob.
+ * A name that git would not check out, such as `..` or `.git`, is an error.
+ */
 int entries_compare(struct entry_changes *out, struct repository *repository, const git_oid *before,
 		    const git_oid *after, struct error *err);
 

@@ -197,13 +197,11 @@ static void read_conflicts(struct merger *merger, git_index *index)
 
 	if (git_index_conflict_iterator_new(&iterator, index))
 		out_of_memory();
-	while (!git_index_conflict_next(&base, &ours, &theirs, iterator))
-		add_conflict(merger,
-			     (theirs ? theirs
-			      : base ? base
-				     : ours)
-				     ->path,
-			     describe(base, ours, theirs));
+	while (!git_index_conflict_next(&base, &ours, &theirs, iterator)) {
+		const git_index_entry *known = base ? base : ours;
+
+		add_conflict(merger, (theirs ? theirs : known)->path, describe(base, ours, theirs));
+	}
 	git_index_conflict_iterator_free(iterator);
 }
 
@@ -265,6 +263,54 @@ done:
 	return rc;
 }
 
+/* The names and contents of some files. */
+struct likenesses {
+	struct map names, contents;
+};
+
+static struct slice content_key(const struct entry *entry)
+{
+	return (struct slice){ (const char *)entry->id.id, ID_LENGTH / 2 };
+}
+
+/* How surely one of those files became this one: its content is needed, and its name helps. */
+static int claim_on(const struct likenesses *files, const struct entry_change *added)
+{
+	if (!map_find(&files->contents, content_key(&added->after)))
+		return 0;
+	return 1 + map_has(&files->names, path_name(added->path));
+}
+
+/*
+ * The narrow base lacks the other files that left the branch. One of those that only moved, and is
+ * much like a lost file, would be taken for it and get its change. Git pairs such files first.
+ */
+static int add_rename_targets(struct merger *merger, struct error *err)
+{
+	struct arena *arena = merger->arena;
+	struct likenesses lost = { { arena }, { arena } }, others = lost;
+	struct entry_changes unclaimed = { 0 };
+	struct map lost_paths = { arena };
+
+	if (compare_side(merger, &merger->branch, err))
+		return -1;
+	ARRAY_EACH(const struct placed_entry, file, &merger->lost)
+		map_put(&lost_paths, file->path, NULL);
+	ARRAY_EACH(const struct entry_change, change, &merger->branch.changes) {
+		struct likenesses *files = map_has(&lost_paths, change->path) ? &lost : &others;
+
+		if (change->after.mode)
+			continue;
+		map_put(&files->names, path_name(change->path), NULL);
+		map_insert(&files->contents, content_key(&change->before));
+	}
+	ARRAY_EACH(const struct entry_change, change, &merger->branch.changes)
+		if (!change->before.mode && claim_on(&others, change) <= claim_on(&lost, change))
+			ARRAY_PUSH(arena, &unclaimed, *change);
+	return narrow_rename_targets(&merger->branch_files, merger->repository, &unclaimed,
+				     &merger->lost, err);
+}
+
 static int merge_sides(git_oid *out, struct merger *merger, struct error *err)
 {
 	if (compare_side(merger, &merger->commit, err))
@@ -277,10 +323,7 @@ static int merge_sides(git_oid *out, struct merger *merger, struct error *err)
 	if (!merger->base_files.count)
 		return narrow_graft(out, merger->repository, &merger->branch.tree, &merger->settled,
 				    err);
-	if (merger->lost.count &&
-	    (compare_side(merger, &merger->branch, err) ||
-	     narrow_rename_targets(&merger->branch_files, merger->repository,
-				   &merger->branch.changes, &merger->lost, err)))
+	if (merger->lost.count && add_rename_targets(merger, err))
 		return -1;
 	return merge_narrowed(out, merger, err);
 }

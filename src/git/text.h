@@ -18,8 +18,7 @@ struct merge_labels {
 
 struct merged_text {
 	bool clean;
-	/* After a conflict: with markers if labels were given and the text is not binary; else
-	 * ours. */
+	/* After a conflict: with markers if there were labels and it is not binary; else ours. */
 	struct slice text;
 };
 

@@ -25,15 +25,34 @@ static void release_handle(void *handle)
 	git_repository_free(handle);
 }
 
-/* Our own handle may have read the index already, which is most of the cost of a pick. */
+static bool is_placed_by_setting(git_repository *handle)
+{
+	git_config_entry *entry = NULL;
+	git_config *settings = NULL;
+	bool is_set = !git_repository_config(&settings, handle) &&
+		      !git_config_get_entry(&entry, settings, "core.worktree");
+
+	git_config_entry_free(entry);
+	git_config_free(settings);
+	return is_set;
+}
+
+static bool has_git_folder(git_repository *handle, const char *folder, struct arena *arena)
+{
+	return !strcmp(path_clean(arena, git_repository_path(handle)), path_clean(arena, folder));
+}
+
+/* With a handle of its own, since a draft has taken the index from the repository's. */
 static int open_work_tree(struct work_tree *out, const char *folder, const char *reference,
 			  struct error *err)
 {
 	struct arena *arena = out->repository->arena;
+	git_repository *own = out->repository->handle;
 
-	out->handle = out->repository->handle;
-	if (!strcmp(path_clean(arena, git_repository_path(out->handle)), path_clean(arena, folder)))
-		return 0;
+	/* A git folder that lies elsewhere does not say where its work tree is. */
+	if (!git_repository_is_bare(own) && has_git_folder(own, folder, arena) &&
+	    !is_placed_by_setting(own))
+		folder = git_repository_workdir(own);
 	if (git_repository_open_ext(&out->handle, folder, GIT_REPOSITORY_OPEN_NO_SEARCH, NULL))
 		return libgit2_error(
 			err, STATUS_INPUT,
@@ -43,8 +62,7 @@ static int open_work_tree(struct work_tree *out, const char *folder, const char 
 	return 0;
 }
 
-/* `folder` holds one work tree's HEAD. During a rebase HEAD is detached, but the branch is in use.
- */
+/* `folder` holds one work tree's HEAD. A rebase detaches that, but the branch is in use. */
 static int inspect(struct work_tree *out, const char *folder, const char *reference,
 		   struct error *err)
 {
@@ -241,14 +259,23 @@ static int check_folders(const struct work_tree *checkout, const char *path, str
 	return 0;
 }
 
-static bool is_gits_own(const char *path)
+/* Where the git folder lies apart from the files, libgit2 takes the folder above it for them. */
+static int check_place(const struct work_tree *checkout, struct error *err)
 {
-	struct slice rest = slice_of(path), name;
+	git_repository *found = NULL;
+	bool leads_back = !git_repository_open_ext(&found, checkout->folder,
+						   GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) &&
+			  has_git_folder(found, git_repository_path(checkout->handle),
+					 checkout->repository->arena);
 
-	while (slice_next_field(&name, &rest, '/'))
-		if (slice_is_caseless(name, ".git"))
-			return true;
-	return false;
+	git_repository_free(found);
+	if (leads_back || is_placed_by_setting(checkout->handle))
+		return 0;
+	return error_input(
+		err,
+		"the branch is checked out, but that work tree is not at %s; run the pick "
+		"in it, or if it is gone run 'git worktree prune'",
+		checkout->folder);
 }
 
 int work_tree_prepare(struct work_tree *checkout, const char *from, const char *to,
@@ -264,15 +291,11 @@ int work_tree_prepare(struct work_tree *checkout, const char *from, const char *
 				   "%s is in the middle of a merge, rebase, cherry-pick or bisect; "
 				   "finish or abort that first",
 				   checkout->folder);
-	if (commit_tree_id(&old_tree, repository, from, err) ||
+	if (check_place(checkout, err) || commit_tree_id(&old_tree, repository, from, err) ||
 	    commit_tree_id(&new_tree, repository, to, err) ||
 	    entries_compare(&checkout->changes, repository, &old_tree, &new_tree, err))
 		return -1;
 	ARRAY_EACH(const struct entry_change, change, &checkout->changes) {
-		/* A commit can name such paths, though git never checks one out. */
-		if (path_escapes(change->path) || is_gits_own(change->path))
-			return error_input(err, "%s: the pick has the unsafe path %s; leave it out",
-					   checkout->folder, change->path);
 		ARRAY_PUSH(repository->arena, &checkout->paths, change->path);
 		if (!git_odb_exists(repository->objects, &change->after.id) &&
 		    entry_read(&unread, repository, change->after, change->path, err))

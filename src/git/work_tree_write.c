@@ -25,7 +25,7 @@ static bool setting_is_off(const struct work_tree *checkout, const char *name)
 int work_tree_content(struct file *out, const struct work_tree *checkout, struct entry entry,
 		      const char *path, struct error *err)
 {
-	git_blob_filter_options options = GIT_BLOB_FILTER_OPTIONS_INIT;
+	git_filter_list *filters = NULL;
 	git_buf filtered = { 0 };
 	git_blob *blob = NULL;
 	int rc = 0;
@@ -36,15 +36,18 @@ int work_tree_content(struct file *out, const struct work_tree *checkout, struct
 			out->kind = FILE_REGULAR;
 		return rc;
 	}
-	options.flags = 0;
-	if (git_blob_lookup(&blob, checkout->handle, &entry.id) ||
-	    git_blob_filter(&filtered, blob, path, &options))
+	/* The blob may be only in the draft so far, which the work tree's handle does not see. */
+	if (git_blob_lookup(&blob, checkout->repository->handle, &entry.id) ||
+	    git_filter_list_load(&filters, checkout->handle, blob, path, GIT_FILTER_TO_WORKTREE,
+				 GIT_FILTER_DEFAULT) ||
+	    git_filter_list_apply_to_blob(&filtered, filters, blob))
 		rc = libgit2_error(err, STATUS_ENVIRONMENT, "%s: cannot check out %s",
 				   checkout->folder, path);
 	*out = (struct file){ entry_kind(entry),
 			      slice_copy(checkout->repository->arena,
 					 (struct slice){ filtered.ptr, filtered.size }) };
 	git_buf_dispose(&filtered);
+	git_filter_list_free(filters);
 	git_blob_free(blob);
 	return rc;
 }

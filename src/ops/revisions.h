@@ -4,8 +4,7 @@
 
 #include "git/repository.h"
 
-/* Appends, unless they are there, a revision's commit or the first parents in A..B, oldest first.
- */
+/* Appends a revision's commit, or the first parents in A..B from the oldest; none twice. */
 int revisions_add(struct commits *commits, struct arena *arena, struct repository *repository,
 		  const char *revision, struct error *err);
 

@@ -12,7 +12,8 @@ static void check(struct merge_case given)
 {
 	scratch_shell("rm -rf up");
 	upstream_commit("Start",
-			"mkdir lib && seq 40 >lib/a && seq 100 140 >lib/b && echo top >top");
+			"mkdir lib && seq 40 >lib/a && seq 100 140 >lib/b && echo top >top && "
+			"seq 42 >twin");
 	const char *branch = upstream_commit(
 		"Branch", arena_printf(test_arena, "git switch -qc branch && %s", given.branch));
 	const char *commit = upstream_commit(
@@ -38,6 +39,12 @@ TEST(edits_follow_renamed_files)
 {
 	check((struct merge_case){ "mv lib/a moved && echo 41 >>moved", "sed -i 5d lib/a" });
 	check((struct merge_case){ "sed -i 5d lib/a", "mv lib/a moved && echo 41 >>moved" });
+}
+
+TEST(a_moved_file_does_not_get_the_change_of_one_like_it)
+{
+	check((struct merge_case){ "rm lib/a && mv twin moved", "sed -i 5d lib/a", "lacks it" });
+	check((struct merge_case){ "mv lib/a . && mv twin moved", "sed -i 5d lib/a" });
 }
 
 TEST(a_rename_is_found_among_very_many_new_files)
@@ -82,6 +89,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		UNIT_TEST(edits_follow_renamed_files),
+		UNIT_TEST(a_moved_file_does_not_get_the_change_of_one_like_it),
 		UNIT_TEST(a_rename_is_found_among_very_many_new_files),
 		UNIT_TEST(a_new_file_in_a_renamed_folder_conflicts),
 		UNIT_TEST(a_new_file_in_a_removed_folder_is_clean),

@@ -447,3 +447,130 @@ test_a_checkout_follows_every_change_of_kind() {
 	rm -rf up/.git expected/.git
 	same_tree expected up
 }
+
+test_a_second_commit_of_the_same_lines_and_subject_is_another_change() {
+	start
+	first=$(change '10a check();' 'Add a check')
+	second=$(change '30a check();' 'Add a check')
+	git_in up branch backwards release
+	git_in up switch -qc by-hand release
+	change '10a check();' 'Add a check'
+	exits 0 pick "$first" "$second" --onto release --onto by-hand -C up
+	exits 0 pick "$second" "$first" --onto backwards -C up
+	for branch in release by-hand backwards; do
+		git_in up diff --exit-code main "$branch"
+	done
+}
+
+test_a_change_that_upstream_made_again_after_a_revert_is_the_same() {
+	start
+	first=$(change '20a check();' 'Add a check')
+	change '/check/d' 'Take it out'
+	again=$(change '20a check();' 'Add a check')
+	git_in up switch -q release
+	change '30a check();' "Add a check"$'\n\n'"(cherry picked from commit $first)"
+	exits 0 pick "$again" --onto release -C up --json
+	json '.picks[0].result' present
+}
+
+test_work_in_the_way_of_a_merged_file_stops_every_branch() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up worktree add -q -b other ../linked release
+	sed -i 's/^5$/five/' linked/src/calc.c
+	commit_all linked Five
+	echo mine >>linked/src/calc.c
+	exits 0 pick "$fix" --onto release --onto other -C up --dry-run
+	says 'warning' 'linked/src/calc.c has uncommitted work'
+	exits 2 pick "$fix" --onto release --onto other -C up
+	says 'linked/src/calc.c has uncommitted work'
+	equal "$(tip release)" "$START"
+}
+
+test_a_work_tree_that_cannot_be_found_is_not_guessed() {
+	start
+	write up/new new
+	fix=$(commit_all up Fix)
+	git_in up worktree add -q ../gone release
+	rm -r gone
+	exits 2 pick "$fix" --onto release -C up
+	says 'git worktree prune'
+	git_in up worktree prune
+	git_in up switch -q release
+	mkdir store
+	git_in up init -q --separate-git-dir ../store/up.git
+	git_in up worktree add -q ../linked main
+	exits 2 pick "$fix" --onto release -C linked
+	says 'run the pick in it'
+	equal "$(ls store) $(tip release)" "up.git $START"
+	exits 0 pick "$fix" --onto release -C up
+	says "Updated the checkout in $PWD/up"
+	holds up/new new
+}
+
+test_an_index_that_libgit2_cannot_read_matters_only_in_its_checkout() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up switch -q release
+	change 's/^5$/five/' Five
+	git_in up update-index --split-index
+	exits 2 pick "$fix" --onto release -C up
+	says 'cannot read the index (try --new-branch)'
+	exits 0 pick "$fix" --onto release -C up --new-branch refs/heads/mend
+	equal "$(tip refs/heads/mend~)" "$(tip release)"
+}
+
+test_a_slip_in_naming_a_branch_is_explained() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	git_in up tag v1.0 release
+	git_in . clone -q up clone
+	cd clone
+	exits 2 pick "$fix" --onto relase --dry-run
+	says "$PWD has no branch 'relase'; did you mean release?"
+	exits 2 pick "$fix" --onto origin/release
+	says 'did you mean release?'
+	exits 2 pick "$fix" --onto v1.0
+	says 'v1.0 is not a local branch' --new-branch
+	exits 2 pick "$fix" --onto 'stable/*'
+	says 'no branch that matches'
+	exits 2 pick "$fix" --onto release --new-branch 'a b'
+	says "cannot be a branch's name"
+	exits 2 pick release...main --onto release
+	says 'three dots'
+	exits 0 pick "$fix" --onto release main --dry-run
+	says 'main is taken as a commit' '--onto main'
+	exits 0 pick "$fix" --onto main --new-branch idle
+	says 'idle is not made'
+	git_in . fetch -q origin release:refs/remotes/fork/release
+	exits 2 pick "$fix" --onto release
+	says 'could be'
+}
+
+test_the_committer_comes_from_each_of_gits_sources() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	for date in 2024-01-31T12:00:00+01:00 '2024-01-31 12:00:00.250 +0100' '@1706698800 +0100' \
+		'Wed, 31 Jan 2024 12:00:00 +0100' 2024-01-31T12:00:00; do
+		git_in up branch -f release "$START"
+		TZ=CET-1 GIT_COMMITTER_DATE=$date GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=User.Name \
+			GIT_CONFIG_VALUE_0='<Robot>' exits 0 pick "$fix" --onto release -C up
+		equal "$(field release '%cn %cI')" 'Robot 2024-01-31T12:00:00+01:00'
+	done
+	GIT_COMMITTER_DATE=soon exits 2 pick "$fix" --onto release -C up
+	says "GIT_COMMITTER_DATE cannot be 'soon'"
+	write settings '[unclosed'
+	GIT_CONFIG_GLOBAL=$PWD/settings exits 2 pick "$fix" --onto release -C up
+	says "cannot read git's settings"
+}
+
+test_a_checkout_without_links_gets_their_targets_as_files() {
+	start
+	ln -s README up/link
+	fix=$(commit_all up Link)
+	git_in up switch -q release
+	git_in up config core.symlinks false
+	exits 0 pick "$fix" --onto release -C up
+	test ! -L up/link
+	equal "$(cat up/link)$(git_in up status --porcelain)" README
+}

@@ -93,7 +93,10 @@ static int resolution_steps(struct strings *out, struct arena *arena,
 {
 	const struct branch *branch = &target->branch;
 	const char *name = text_for_shell(arena, branch->name), *folder = target->work_tree;
-	const char *git = arena_printf(arena, "git -C %s", text_for_shell(arena, request->folder));
+	const char *git =
+		strcmp(request->folder, ".") == 0
+			? "git"
+			: arena_printf(arena, "git -C %s", text_for_shell(arena, request->folder));
 
 	*out = (struct strings){ 0 };
 	if (!target->has_conflict || (!branch->exists && !branch->tracks && !request->new_branch))
@@ -219,6 +222,22 @@ static int print_conflicts(const struct call *call, const struct pick_request *r
 	return 0;
 }
 
+/* What the table leaves unsaid about a branch that had no conflict. */
+static void print_outcome(const struct call *call, const struct pick_request *request,
+			  const struct pick_target *target)
+{
+	struct pull_request pull = describe_pull_request(call->context.arena, target);
+
+	if (target->moved && target->work_tree)
+		print_line(call->out, "Updated the checkout in %s.", target->work_tree);
+	if (request->new_branch && pull.title)
+		print_text(call->out, STYLE_PLAIN, "\nA pull request from %s into %s:\n\n%s\n\n%s",
+			   target->branch.name, target->onto, pull.title, pull.body);
+	else if (request->new_branch && !target->branch.exists)
+		print_line(call->out, "%s lacks nothing, so %s is not made.", target->onto,
+			   target->branch.name);
+}
+
 static int run(struct call *call, struct error *err)
 {
 	struct arena *arena = call->context.arena;
@@ -241,14 +260,10 @@ static int run(struct call *call, struct error *err)
 		return -1;
 	print_picks(call, &report);
 	ARRAY_EACH(const struct pick_target, target, &report) {
-		struct pull_request pull = describe_pull_request(arena, target);
-
-		if (print_conflicts(call, &request, target, err))
+		if (!target->has_conflict)
+			print_outcome(call, &request, target);
+		else if (print_conflicts(call, &request, target, err))
 			return -1;
-		if (request.new_branch && pull.title)
-			print_text(call->out, STYLE_PLAIN,
-				   "\nA pull request from %s into %s:\n\n%s\n\n%s",
-				   target->branch.name, target->onto, pull.title, pull.body);
 		status = target->has_conflict ? STATUS_NO : status;
 	}
 	return call->json && print_report_json(arena, &request, &report, err) ? -1 : status;
@@ -257,14 +272,13 @@ static int run(struct call *call, struct error *err)
 const struct command command_pick = {
 	.name = "pick",
 	.summary = "cherry-pick commits onto release branches",
-	.usage = "COMMIT... --onto BRANCH... [options]",
+	.usage = "COMMIT... --onto BRANCH [--onto BRANCH]... [options]",
 	.description =
-		"Makes one new commit on each branch for each COMMIT, or for each in a range "
-		"A..B.\n"
-		"A change that a branch has already is left out. A branch with a conflict stays "
-		"as\n"
-		"it was, and the earlier commits that it needs are named. No work tree is touched\n"
-		"but one that has the branch checked out, and uncommitted work there is kept.\n",
+		"Makes one new commit on each branch for each COMMIT, or each in a range A..B.\n"
+		"A change that a branch has already is left out. A branch with a conflict stays\n"
+		"as it was; the earlier commits that it needs are named, with the git commands\n"
+		"to resolve it by hand. Only a work tree that has the branch checked out is\n"
+		"touched, and uncommitted work there is kept. Nothing is fetched or pushed.\n",
 	.examples = "feedpatch pick e2ff4b3 --onto release/1.x --onto release/2.x\n"
 		    "feedpatch pick e2ff4b3 --onto 'release/*' --dry-run\n"
 		    "feedpatch pick e2ff4b3 --onto v1.4.0 --new-branch fix-guard --with-needs "

@@ -15,8 +15,7 @@ struct needs_question {
 	struct repository *repository;
 	const char *since; /* the commit that is there already, or NULL if unknown */
 	const struct commit *commit;
-	/* A state is whatever commits are taken into: a tree, for example. `take` never changes
-	 * one. */
+	/* A state is what commits are taken into, such as a tree. `take` never changes one. */
 	void *start;
 	int (*take)(struct taken *out, void *self, void *state, const struct commit *commit,
 		    struct error *err);

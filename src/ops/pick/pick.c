@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "git/draft.h"
 #include "git/history.h"
 #include "git/identity.h"
@@ -13,6 +15,7 @@
 
 struct picker {
 	const struct pick_request *request;
+	const struct context *context;
 	struct arena *arena;
 	struct repository *repository;
 	struct draft *draft;
@@ -55,7 +58,6 @@ static const char *message_for(const struct picker *picker, const struct commit 
 	return buffer_string(&message);
 }
 
-/* Commits that are never kept need no identity, so it is asked for only when a branch moves. */
 static int append(struct pick_target *target, const struct picker *picker, struct pick pick,
 		  const char *tree, struct error *err)
 {
@@ -211,7 +213,7 @@ static int use_new_branch(struct pick_target *target, const struct picker *picke
 	if (branch_find(&target->branch, picker->repository, name, err))
 		return -1;
 	if (!target->branch.exists)
-		target->branch = (struct branch){ name, start };
+		target->branch = (struct branch){ target->branch.name, start };
 	if (holds_only_picks(&continues, picker, start, target->branch.tip, err))
 		return -1;
 	if (!continues)
@@ -223,21 +225,50 @@ static int use_new_branch(struct pick_target *target, const struct picker *picke
 	return 0;
 }
 
+/* The branch that a name which is none was probably meant for, or NULL. */
+static const char *likely_branch(const struct picker *picker, const char *name)
+{
+	struct strings names;
+	struct error unlisted;
+
+	if (branch_list(&names, picker->repository, "**", &unlisted))
+		return NULL;
+	const char *slash = strchr(name, '/');
+
+	return slash && strings_contain(&names, slash + 1) ? slash + 1 : text_closest(name, &names);
+}
+
+/* A revision that is no branch will do as long as no commit is to go onto it. */
+static int start_at_revision(struct pick_target *target, const struct picker *picker,
+			     struct error *err)
+{
+	const char *onto = target->onto, *likely = likely_branch(picker, onto);
+	const char *where = repository_name(picker->repository);
+	bool will_do = picker->request->dry_run || picker->request->new_branch;
+	bool is_revision = !repository_resolve(&target->branch.tip, picker->repository, onto, err);
+
+	if (is_revision && will_do)
+		return 0;
+	if (likely && (!is_revision || path_ends(onto, likely)))
+		return error_input(err, "%s has no branch '%s'; did you mean %s?", where, onto,
+				   likely);
+	if (is_revision)
+		return error_input(
+			err, "%s is not a local branch; use --new-branch NAME to start one there",
+			onto);
+	if (will_do)
+		return -1;
+	return error_input(err, "%s has no branch '%s'; see 'git branch --all', or fetch it", where,
+			   onto);
+}
+
 static int find_target(struct pick_target *target, const struct picker *picker, bool is_one_of_many,
 		       struct error *err)
 {
 	const struct pick_request *request = picker->request;
 
-	if (branch_find(&target->branch, picker->repository, target->onto, err))
-		return -1;
-	if (!target->branch.tip && !request->dry_run && !request->new_branch)
-		return error_input(
-			err,
-			"%s has no branch '%s'; see 'git branch --all', or use --new-branch "
-			"to start one at a tag or a commit",
-			repository_name(picker->repository), target->onto);
-	if (!target->branch.tip &&
-	    repository_resolve(&target->branch.tip, picker->repository, target->onto, err))
+	if (branch_find(&target->branch, picker->repository, target->onto, err) ||
+	    (!target->branch.tip && start_at_revision(target, picker, err)))
 		return -1;
 	if (request->new_branch && use_new_branch(target, picker, is_one_of_many, err))
 		return -1;
@@ -256,11 +287,28 @@ static bool names_a_branch_again(const struct pick_report *report, const struct 
 	return false;
 }
 
+/* In `pick FIX --onto A B`, B is a commit, which is seldom what was meant. */
+static void warn_of_stray_branch(const struct picker *picker)
+{
+	const struct strings *revisions = &picker->request->revisions;
+	const char *last = *ARRAY_LAST(revisions);
+	struct branch branch;
+	struct error unknown;
+
+	if (revisions->count > 1 && !branch_find(&branch, picker->repository, last, &unknown) &&
+	    branch.tip && strcmp(last, "HEAD") != 0)
+		context_notice(picker->context,
+			       "warning: %s is taken as a commit to pick; to pick onto it, write "
+			       "--onto %s",
+			       last, last);
+}
+
 static int work_out(struct pick_report *out, struct picker *picker, struct error *err)
 {
 	struct commits *commits = &picker->commits;
 	struct strings names = { 0 };
 
+	warn_of_stray_branch(picker);
 	ARRAY_EACH(const char *const, revision, &picker->request->revisions)
 		if (revisions_add(commits, picker->arena, picker->repository, *revision, err))
 			return -1;
@@ -286,6 +334,17 @@ static int work_out(struct pick_report *out, struct picker *picker, struct error
 static bool should_move(const struct pick_target *target)
 {
 	return !target->has_conflict && target->tip != target->branch.tip;
+}
+
+/* A dry run says what the branches can take, so an obstacle in a checkout is only a warning. */
+static void warn_of_obstacles(const struct pick_report *report, const struct picker *picker)
+{
+	struct error obstacle;
+
+	ARRAY_EACH(const struct pick_target, target, report)
+		if (should_move(target) &&
+		    branch_check_move(picker->repository, &target->branch, target->tip, &obstacle))
+			context_notice(picker->context, "warning: %s", obstacle.message);
 }
 
 static int move_branches(struct pick_report *report, struct picker *picker, struct error *err)
@@ -317,17 +376,20 @@ static int move_branches(struct pick_report *report, struct picker *picker, stru
 int pick_commits(struct pick_report *out, const struct context *context,
 		 const struct pick_request *request, struct error *err)
 {
-	struct picker picker = { request, context->arena };
+	struct picker picker = { request, context, context->arena };
 
 	*out = (struct pick_report){ 0 };
 	if (repository_discover(&picker.repository, context, request->folder, err) ||
 	    identity_find(&picker.committer, picker.repository, IDENTITY_COMMITTER, err) ||
 	    draft_begin(&picker.draft, picker.repository, err))
 		return -1;
+	/* Commits that are never kept need no identity, so move_branches asks for it. */
 	if (!picker.committer.name || !picker.committer.email)
 		picker.committer.name = picker.committer.email = "unknown";
 	if (work_out(out, &picker, err) || (!request->dry_run && move_branches(out, &picker, err)))
 		return -1;
+	if (request->dry_run)
+		warn_of_obstacles(out, &picker);
 	ARRAY_EACH(struct pick_target, target, out)
 		ARRAY_EACH(struct pick, pick, &target->picks)
 			pick->new_commit = target->moved ? pick->new_commit : NULL;

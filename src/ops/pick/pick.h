@@ -8,7 +8,7 @@
 
 struct pick_request {
 	const char *folder;	  /* in the repository */
-	struct strings revisions; /* commits and ranges */
+	struct strings revisions; /* commits and ranges; at least one */
 	struct strings onto;	  /* branches, or patterns for them */
 	const char *new_branch;	  /* or NULL */
 	bool signoff, with_needs, dry_run;

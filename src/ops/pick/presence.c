@@ -47,7 +47,13 @@ static int has_same_diff(bool *out, const struct inquiry *inquiry, const struct 
 {
 	size_t context = strcmp(other->subject, inquiry->commit->subject) ? DIFF_CONTEXT : 0;
 	struct slice wanted, found;
+	struct strings paths;
 
+	*out = false;
+	if (commit_changed_paths(&paths, inquiry->repository, other->id, NULL, err))
+		return -1;
+	if (paths.count != inquiry->paths.count)
+		return 0;
 	if (fingerprint(&wanted, inquiry, inquiry->commit, context, err) ||
 	    fingerprint(&found, inquiry, other, context, err))
 		return -1;
@@ -69,6 +75,86 @@ static int changes_nothing(bool *out, const struct inquiry *inquiry, const struc
 	return 0;
 }
 
+/* Whether `later` made its change beside that of its ancestor, and not again after a revert. */
+static int stand_together(bool *out, const struct inquiry *inquiry, const struct commit *ancestor,
+			  const struct commit *later, struct error *err)
+{
+	bool was_undone = true;
+
+	if (later->parents.count && changes_nothing(&was_undone, inquiry, ancestor, MERGE_REVERT,
+						    later->parents.items[0], err))
+		return -1;
+	*out = !was_undone;
+	return 0;
+}
+
+/* The commits from `since` to `until` that change the first path: a twin changes them all. */
+static int list_touchers(struct commits *out, const struct inquiry *inquiry, const char *since,
+			 const char *until, struct error *err)
+{
+	struct commit_range range = {
+		since, until, { inquiry->paths.items, 1 }, .may_be_cut_off = true
+	};
+
+	return history_range(out, inquiry->repository, &range, err);
+}
+
+/* Whether an ancestor of the commit, not in the branch's history, made such a change too. */
+static int has_earlier_likeness(bool *out, const struct inquiry *inquiry, struct error *err)
+{
+	struct commits earlier;
+
+	*out = false;
+	if (list_touchers(&earlier, inquiry, inquiry->tip, inquiry->commit->id, err))
+		return -1;
+	for (size_t i = 0; i < earlier.count && !*out; i++) {
+		const struct commit *other = earlier.items[i];
+
+		if (other != inquiry->commit &&
+		    (has_same_diff(out, inquiry, other, err) ||
+		     (*out && stand_together(out, inquiry, other, inquiry->commit, err))) &&
+		    !repository_lacks_object(inquiry->repository))
+			return -1;
+	}
+	return 0;
+}
+
+/* Whether `other` says that it is the pick of a descendant that made such a change too. */
+static int copies_later_likeness(bool *out, const struct inquiry *inquiry,
+				 const struct commit *other, struct error *err)
+{
+	struct strings ids = commit_picked_ids(inquiry->arena, other);
+	struct repository *repository = inquiry->repository;
+	const struct commit *original;
+	struct error unknown;
+	const char *id;
+
+	*out = false;
+	for (size_t i = 0; i < ids.count && !*out; i++) {
+		if (repository_resolve(&id, repository, ids.items[i], &unknown))
+			continue;
+		if (commit_read(&original, repository, id, err) ||
+		    history_is_ancestor(out, repository, inquiry->commit->id, id, err) ||
+		    (*out && stand_together(out, inquiry, inquiry->commit, original, err)))
+			return -1;
+	}
+	return 0;
+}
+
+/* Upstream may make one edit in two places, by two commits. A copy of one is not the other. */
+static int is_copy(bool *out, const struct inquiry *inquiry, const struct commit *other,
+		   struct error *err)
+{
+	bool is_alike = false, is_anothers = false;
+
+	if (has_same_diff(&is_alike, inquiry, other, err) ||
+	    (is_alike && copies_later_likeness(&is_anothers, inquiry, other, err)) ||
+	    (is_alike && !is_anothers && has_earlier_likeness(&is_anothers, inquiry, err)))
+		return -1;
+	*out = is_alike && !is_anothers;
+	return 0;
+}
+
 /* A conflict may also mean that a larger commit brought the change, and later ones built on it. */
 static int is_twin(bool *out, const struct inquiry *inquiry, const struct commit *other,
 		   bool conflicts, struct error *err)
@@ -81,7 +167,7 @@ static int is_twin(bool *out, const struct inquiry *inquiry, const struct commit
 	for (size_t i = 0; i < inquiry->paths.count; i++)
 		if (!strings_contain(&paths, inquiry->paths.items[i]))
 			return 0;
-	if (paths.count == inquiry->paths.count && has_same_diff(out, inquiry, other, err))
+	if (is_copy(out, inquiry, other, err))
 		return -1;
 	if (*out || !conflicts)
 		return 0;
@@ -92,15 +178,10 @@ static int is_twin(bool *out, const struct inquiry *inquiry, const struct commit
 static int find_twin(const struct commit **out, const struct inquiry *inquiry, bool conflicts,
 		     struct error *err)
 {
-	/* A twin touches every path, so one is enough to find it by. */
-	struct commit_range range = { inquiry->commit->id,
-				      inquiry->tip,
-				      { inquiry->paths.items, 1 },
-				      .may_be_cut_off = true };
 	struct commits touchers;
 
 	*out = NULL;
-	if (history_range(&touchers, inquiry->repository, &range, err))
+	if (list_touchers(&touchers, inquiry, inquiry->commit->id, inquiry->tip, err))
 		return -1;
 	for (size_t i = touchers.count; i-- && !*out;) {
 		bool found = false;
