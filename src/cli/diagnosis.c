@@ -105,11 +105,17 @@ static void print_no_commit(const struct view *view)
 		print_line(view->stream,
 			   "\nNo fix found: the errors involve no file that upstream has at %s.",
 			   diagnosis->at);
+	else if (!diagnosis->searched)
+		print_line(view->stream,
+			   "\nNo fix found: %s has no commit after %s. Fetch the clone, or name a "
+			   "later\n"
+			   "revision with --until.",
+			   diagnosis->until, diagnosis->at);
 	else
 		print_line(view->stream, "\nNo fix found in the %zu commit%s from %s to %s.",
 			   diagnosis->searched, text_plural(diagnosis->searched), diagnosis->at,
 			   diagnosis->until);
-	if (diagnosis->names_upstream && diagnosis->searched && !view->request->command)
+	if (diagnosis->searched && !view->request->command)
 		print_line(view->stream,
 			   "With --verify COMMAND, less likely commits are tried too.");
 }

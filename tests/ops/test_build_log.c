@@ -184,6 +184,10 @@ TEST(a_path_tells_its_owner)
 		{ "$PREFIX/include/x/third_party/y/a.h",
 		  "installed - include/x/third_party/y/a.h" },
 		{ "/usr/local/mine/include/a.h", "installed - include/a.h" },
+		{ "/usr/local/miniconda/conda-bld/p_1/work/a.c", "source - a.c" },
+		{ "/usr/local/miniconda/envs/e/include/a.h", "installed - include/a.h" },
+		{ "/usr/local/miniconda/conda-bld/p_1/_build_env/a.h", "system - a.h" },
+		{ "$SRC_DIR/src/envs/atari/a.cc", "source - src/envs/atari/a.cc" },
 		{ "/usr/include/c++/12/tuple", "system - 12/tuple" },
 		{ "$BUILD_PREFIX/x86_64/sysroot/usr/include/stdio.h", "system - stdio.h" },
 	};

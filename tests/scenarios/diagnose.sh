@@ -302,3 +302,57 @@ test_verify_proves_a_shipped_rule() {
 	exits 1 diagnose build.log --verify "$command"
 	says 'it needs --prefix'
 }
+
+test_verify_works_with_make() {
+	make_upstream
+	fix=$(add_fix)
+	write work/Makefile 'checked: src/main.c include/demo/area.h' "	$COMPILE && touch checked"
+	touch -d yesterday work/src/main.c work/include/demo/area.h
+	search 0 -C work --verify make
+	json '.candidates[0].commit' "$fix"
+	if make -C work; then fail 'what was built with the fix is taken to be up to date'; fi
+}
+
+test_a_small_fix_is_taken_whole_whatever_its_files_are_called() {
+	make_upstream
+	for path in src/md5.c src/png.h src/html/ci.c docs/use.c README.md examples/use.c; do
+		write "up/$path" '/* new */'
+	done
+	add_fix >/dev/null
+	search 0
+	json '.candidates[0].paths | join(" ")' 'include/demo/area.h src/html/ci.c src/md5.c src/png.h'
+}
+
+test_a_line_far_past_the_end_is_found_by_its_text() {
+	make_upstream
+	fix=$(change 'Simplify' 's/scale_by_two(square)/2 * square/')
+	write build.log 'include/demo/area.h:999999999999999:1: error: no' 'return scale_by_two(square);' ^
+	search 0
+	json '.candidates[0].commit' "$fix"
+}
+
+test_a_clone_that_stands_at_the_packaged_revision_is_explained() {
+	make_upstream
+	add_fix >/dev/null
+	git_in up switch -q --detach v1.0
+	search 1
+	says 'HEAD has no commit after v1.0' --until
+}
+
+test_a_missing_version_is_asked_for() {
+	make_upstream
+	write recipe/meta.yaml 'package:' '  name: demo' '  version: "7"'
+	exits 2 diagnose build.log --upstream up --recipe recipe
+	says 'no tag for demo 7' --at
+	write build.log '/b/_h_env/include/demo/area.h:8:1: error: no'
+	exits 2 diagnose build.log --upstream up
+	says 'dependency with include/demo/area.h is not known' --prefix
+}
+
+test_a_fix_that_upstream_reverted_says_so() {
+	make_upstream
+	add_fix >/dev/null
+	git_in up revert --no-edit HEAD
+	search 0
+	says 'but upstream reverted it'
+}

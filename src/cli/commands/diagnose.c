@@ -74,12 +74,10 @@ const struct command command_diagnose = {
 	.summary = "go from a failed build's log to its fix",
 	.usage = "[LOG] [--upstream REPO [--at REV] [--until REV]] [--verify COMMAND]",
 	.description =
-		"Reads the errors of gcc, clang, nvcc, hipcc and MSVC out of a log, or of "
-		"standard\n"
-		"input, says whose files they are in, and offers the shipped rules that fit. With\n"
-		"--upstream it ranks the commits after the packaged revision, and gives the\n"
-		"backport command for each. --verify proves one, and leaves the files as they "
-		"were.\n"
+		"Reads the errors of gcc, clang, nvcc, hipcc and MSVC from a log or standard\n"
+		"input, says whose files they are in, and offers the shipped rules that fit.\n"
+		"With --upstream it ranks the commits after the packaged revision, and gives the\n"
+		"backport command for each. --verify proves one, and puts the files back.\n"
 		"The status is 1 if no fix is found.\n",
 	.examples =
 		"feedpatch diagnose build.log\n"

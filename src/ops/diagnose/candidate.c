@@ -6,6 +6,7 @@
 #include "git/history.h"
 #include "git/text.h"
 #include "ops/diagnose/words.h"
+#include "ops/judge/paths.h"
 #include "tree/commit.h"
 
 /* Of a large commit, the files that say at least this share of what its best one does. */
@@ -71,19 +72,29 @@ static int judge_at(enum verdict *out, const struct context *context,
 static bool is_code(struct arena *arena, const char *path)
 {
 	static const char *const asides[] = {
-		"test",	    "tests",	 "testing",    "unittest", "doc",    "docs", "example",
-		"examples", "benchmark", "benchmarks", "bench",	   "github", "ci",   "changelog",
-		"news",	    "readme",	 "md",	       "rst",	   "png",    "html", NULL
+		"**/example/*/**",
+		"**/examples/*/**",
+		"**/bench/*/**",
+		"**/benchmark/*/**",
+		"**/benchmarks/*/**",
+		"**/*_benchmark.*",
+		"**/testing/*/**",
+		"**/unittest/*/**",
+		"**/*_tests/*/**",
+		"**/test_*",
+		"**/*-test.*",
+		".github/**",
+		".ci/**",
+		"ci/**",
+		"**/*.png",
+		"**/*.html",
 	};
-	struct slice rest = in_lower_case(arena, slice_of(path));
+	const char *lower = in_lower_case(arena, slice_of(path)).ptr;
 
-	for (size_t start = 0, end = 0; start < rest.len; start = ++end) {
-		while (end < rest.len && is_letter(rest.ptr[end]))
-			end++;
-		if (is_any(slice_skip(slice_take(rest, end), start), asides))
+	for (size_t i = 0; i < COUNT_OF(asides); i++)
+		if (path_matches(lower, asides[i]))
 			return false;
-	}
-	return true;
+	return path_purpose(path) == PURPOSE_CODE;
 }
 
 /* A package installs no other code. */
@@ -133,8 +144,7 @@ static int choose_paths(struct candidate *candidate, const struct context *conte
 		candidate->paths = choices[i];
 		if (judge_at(&candidate->verdict, context, candidate, range->repository, range->at,
 			     err)) {
-			/* A partial clone may lack a large file that the next choice does without.
-			 */
+			/* A partial clone may lack a file that the next choice does without. */
 			if (!repository_lacks_object(range->repository))
 				return -1;
 			candidate->verdict = VERDICT_CONFLICT;

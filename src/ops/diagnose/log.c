@@ -122,8 +122,8 @@ static struct preamble *preamble_of(struct job *job, const char *path)
 /* Build systems compile these to see whether they fail. */
 static bool is_probe(const char *path)
 {
-	static const char *const marks[] = { "conftest.",  "CMakeTmp/",	     "CMakeScratch/",
-					     "CompilerId", "meson-private/", "_configtest.",
+	static const char *const marks[] = { "conftest.",   "CMakeTmp/",      "CMakeScratch/",
+					     "CompilerId.", "meson-private/", "_configtest.",
 					     NULL };
 
 	return contains_any(slice_of(path), marks);

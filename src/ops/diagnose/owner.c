@@ -18,6 +18,18 @@ struct folder {
 	const char *below; /* the rest of the path */
 };
 
+/* A project's own folder can be called `envs` too. */
+static bool is_environment(const struct folder *folder)
+{
+	static const char *const contents[] = { "include/", "lib/",	"Lib/",
+						"Library/", "targets/", NULL };
+
+	for (const char *const *each = contents; slice_is(folder->parent, "envs") && *each; each++)
+		if (slice_starts(slice_of(folder->below), *each))
+			return true;
+	return false;
+}
+
 static bool is_host_prefix(const struct folder *folder)
 {
 	static const char *const names[] = { "$PREFIX",	      "%PREFIX%",	  "${PREFIX}",
@@ -26,7 +38,7 @@ static bool is_host_prefix(const struct folder *folder)
 
 	/* Both builders pad the name with "_placehold". */
 	return is_any(folder->name, names) || slice_starts(folder->name, "_h_env") ||
-	       slice_starts(folder->name, "host_env") || slice_is(folder->parent, "envs");
+	       slice_starts(folder->name, "host_env") || is_environment(folder);
 }
 
 static bool is_toolchain(const struct folder *folder)
@@ -84,12 +96,18 @@ static bool find_root(struct owner *owner, struct arena *arena, const char *path
 	return file;
 }
 
+/* Conda itself may be installed among the system's files, as in /usr/local/miniconda. */
+static bool is_condas(struct owner owner, struct arena *arena, const char *path)
+{
+	return strstr(owner.file, "conda-bld/") || find_root(&owner, arena, path, is_host_prefix);
+}
+
 struct owner owner_of_path(struct arena *arena, const char *path, const char *prefix)
 {
 	struct owner owner = { OWNER_SOURCE, .root = "", .file = path }, system = owner;
 	const char *installed = prefix ? path_below(path, prefix) : NULL;
 
-	if (find_root(&system, arena, path, is_toolchain) &&
+	if (find_root(&system, arena, path, is_toolchain) && !is_condas(system, arena, path) &&
 	    (!installed || system.file > installed)) {
 		system.kind = OWNER_SYSTEM;
 		return system;

@@ -15,11 +15,9 @@ struct loaded {
 	struct version version;
 };
 
-/* One suspect through history. Only two versions are held: a commit's `after` is the next's
- * `before`. */
+/* One suspect through history. A commit's `after` is the next one's `before`: two are held. */
 struct trail {
 	const struct suspect *suspect;
-
 	struct loaded before, after;
 	size_t *lines;	  /* of each site, as far as the trail has come; 0 for one that is gone */
 	bool is_unbroken; /* `lines` came here step by step; a merge, for one, breaks that */

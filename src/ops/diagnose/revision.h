@@ -19,8 +19,7 @@ struct run {
 struct revision {
 	const struct outline *before, *after;
 	ARRAY(struct run);
-	size_t size; /* places where the code changed: a line removed is one, and so is an insertion
-		      */
+	size_t size; /* places where the code changed: each line removed, and each insertion */
 };
 
 /* How near a change comes to a line. Later is nearer. */

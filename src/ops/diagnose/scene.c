@@ -130,14 +130,14 @@ static size_t true_line(const struct suspect *suspect, size_t line, const char *
 {
 	struct outline quoted = outline_of(arena, slice_of(source));
 	struct slice code = outline_line(&quoted, 1)->code;
+	const struct outline *outline = &suspect->version.outline;
+	size_t start = MIN(line, outline->count);
 
-	for (size_t away = 0; code.len && away < MAX(line, suspect->version.outline.count);
-	     away++) {
-		if (slice_equal(outline_line(&suspect->version.outline, line + away)->code, code))
-			return line + away;
-		if (away < line &&
-		    slice_equal(outline_line(&suspect->version.outline, line - away)->code, code))
-			return line - away;
+	for (size_t away = 0; code.len && away <= outline->count; away++) {
+		if (slice_equal(outline_line(outline, start + away)->code, code))
+			return start + away;
+		if (away < start && slice_equal(outline_line(outline, start - away)->code, code))
+			return start - away;
 	}
 	return line;
 }

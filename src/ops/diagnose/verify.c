@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/path.h"
+#include "base/stream.h"
 #include "base/text.h"
 #include "ops/rewrite.h"
 
@@ -10,6 +12,7 @@ enum {
 	OUTPUT_LIMIT = 16 * MIB,
 	DETAIL_LIMIT = 200,
 	WIDEST_ATTEMPT_FILES = 50,
+	FILE_TIME_STEP_MS = 20, /* files are dated by a clock that moves in steps of up to 10 ms */
 	SHELL_CANNOT_RUN = 126,
 	SHELL_NOT_FOUND = 127,
 };
@@ -53,6 +56,30 @@ struct outcome {
 	const char *complaint;
 };
 
+/* make rebuilds only for a file that is newer than what it built, not for one of the same instant.
+ */
+static int run_with_edits(struct process_end *out, const struct context *context, const char *root,
+			  const struct file_edits *edits, const struct process *command,
+			  struct error *err)
+{
+	struct arena scratch = { 0 };
+	struct stream restored;
+	struct error absent;
+
+	if (clock_sleep(FILE_TIME_STEP_MS, err) ||
+	    rewrite_run_with_edits(out, context, root, edits, command, err) ||
+	    clock_sleep(FILE_TIME_STEP_MS, err))
+		return -1;
+	ARRAY_EACH(const struct file_edit, edit, edits) {
+		if (file_kind_is_plain(edit->before.kind) &&
+		    !stream_open(&restored, &scratch, path_join(&scratch, root, edit->path),
+				 &absent))
+			stream_touch(&restored);
+		arena_free(&scratch);
+	}
+	return 0;
+}
+
 /* Runs the command while the edits, if there are any, stand in `root`. */
 static int run(struct outcome *out, const struct verifier *verifier, const char *root,
 	       const struct file_edits *edits, struct error *err)
@@ -62,7 +89,7 @@ static int run(struct outcome *out, const struct verifier *verifier, const char 
 	struct process command = { process_shell(arena, verifier->command), verifier->folder,
 				   .on_output = keep_output, .data = &output, .no_input = true };
 	struct process_end end = { 0 };
-	int rc = edits ? rewrite_run_with_edits(&end, verifier->context, root, edits, &command, err)
+	int rc = edits ? run_with_edits(&end, verifier->context, root, edits, &command, err)
 		       : process_run(&end, &command, err);
 
 	*out = (struct outcome){ end.status, complaint(arena, buffer_slice(&output)) };

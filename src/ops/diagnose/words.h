@@ -14,6 +14,7 @@ bool next_identifier(struct slice *identifier, struct slice *rest);
 /* Whether the text has it, and not just as a part of a longer one. */
 bool has_identifier(struct slice text, struct slice identifier);
 
+/* A copy that ends in a NUL. */
 struct slice in_lower_case(struct arena *arena, struct slice text);
 
 #endif
