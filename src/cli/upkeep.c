@@ -5,6 +5,8 @@
 #include "cli/options.h"
 #include "cli/selection.h"
 #include "git/repository.h"
+#include "ops/upkeep/handover.h"
+#include "recipe/platform.h"
 
 const struct option option_commit_upkeep = {
 	.name = "commit",
@@ -131,4 +133,57 @@ int call_carry_out(const struct call *call, const struct upkeep *upkeep, struct 
 	if (call->json)
 		print_json(upkeep_json(upkeep, commit, is_dry ? slice_string(arena, diff) : NULL));
 	return 0;
+}
+
+/* Adds the option unless its value is NULL. */
+static void add_option(struct buffer *command, const char *option, const char *value)
+{
+	if (value)
+		buffer_printf(command, " %s %s", option, text_for_shell(command->arena, value));
+}
+
+static const char *edit_command(const struct call *call, const struct upkeep_request *request,
+				const struct handover *handover)
+{
+	struct arena *arena = call->context.arena;
+	const struct survey_use *use = handover->use;
+	struct buffer command = { arena };
+
+	buffer_printf(&command, "feedpatch edit %s", text_for_shell(arena, request->recipe));
+	add_option(&command, "--into", arena_printf(arena, "edit-%s", use->recipe->version));
+	add_option(&command, "--base", handover->base);
+	if (!slice_is(slice_of(use->recipe->platform), platform_native()))
+		add_option(&command, "--platform", use->recipe->platform);
+	for (size_t i = 0; i < handover->variant_files.count; i++)
+		add_option(&command, "-m", handover->variant_files.items[i]);
+	if (use->source)
+		buffer_printf(&command, " --source-index %zu", use->source);
+	add_option(&command, "--source", request->survey.overrides.source);
+	add_option(&command, "--fuzz", call_value(call, &option_fuzz));
+	if (call->context.offline)
+		buffer_add_string(&command, " --offline");
+	add_option(&command, "--cache", call_value(call, &option_cache));
+	return buffer_string(&command);
+}
+
+void print_handover(const struct call *call, const struct upkeep_request *request,
+		    const struct upkeep *upkeep)
+{
+	const struct survey_row *row = NULL;
+
+	ARRAY_EACH(const struct patch_outcome, outcome, &upkeep->patches)
+		if (!row && outcome->action == ACTION_KEPT &&
+		    outcome->row->judgement->verdict >= VERDICT_REWORKED)
+			row = outcome->row;
+	if (!row || call_has(call, &option_dry_run))
+		return;
+	struct handover handover = handover_of(&call->context, request, upkeep, row);
+
+	print_line(stderr, "To resolve it with git, and then finish with 'feedpatch save':\n  %s",
+		   edit_command(call, request, &handover));
+	if (!handover.needs_values)
+		return;
+	print_line(stderr, "Add -m FILE to that, for a file that chooses this variant:");
+	ARRAY_EACH(const struct variable, variable, &handover.use->recipe->variant)
+		print_line(stderr, "  %s: %s", variable->name, variable->value);
 }

@@ -13,4 +13,8 @@ int call_upkeep_request(struct upkeep_request *out, const struct call *call, str
 /* Writes the plan, or under --dry-run shows it, and reports on each patch. */
 int call_carry_out(const struct call *call, const struct upkeep *upkeep, struct error *err);
 
+/* Prints the `edit` command that opens the first patch that does not apply, if there is one. */
+void print_handover(const struct call *call, const struct upkeep_request *request,
+		    const struct upkeep *upkeep);
+
 #endif

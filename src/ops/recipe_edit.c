@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "tree/transaction.h"
 
 /* What was asked for the entry or the literal at one place. */
 struct intent {
@@ -28,6 +29,16 @@ struct recipe_edit {
 	bool reordered;
 	const char *version; /* if it was set */
 };
+
+int feedstock_open_to_edit(struct feedstock *out, const struct context *context, const char *path,
+			   bool may_write, struct error *err)
+{
+	if (feedstock_open(out, context, path, err) ||
+	    transaction_ready(context, out->folder, may_write, err))
+		return -1;
+	/* Undoing may have changed the recipe. */
+	return feedstock_open(out, context, path, err);
+}
 
 static bool has_platform(const struct recipes *variants, size_t count, const char *platform)
 {

@@ -12,6 +12,10 @@
 
 struct recipe_edit;
 
+/* As feedstock_open, after undoing what a killed run left; without `may_write`, that is refused. */
+int feedstock_open_to_edit(struct feedstock *out, const struct context *context, const char *path,
+			   bool may_write, struct error *err);
+
 int recipe_edit_begin(struct recipe_edit **out, const struct context *context,
 		      const struct feedstock *feedstock, struct error *err);
 

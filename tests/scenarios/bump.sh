@@ -161,3 +161,206 @@ test_the_example_drops_its_backport_at_the_next_release() {
 	equal "$(ls story/recipe/patches)" 0001-Use-64-threads-in-a-block.patch
 	grep -q 'version = "1.1"' story/recipe/meta.yaml
 }
+
+# sources LINE...: a meta.yaml of version 1.0 with these lines under `source:`.
+sources() {
+	write recipe/meta.yaml '{% set version = "1.0" %}' 'package:' '  version: {{ version }}' 'source:' "${@/#/  }"
+}
+
+test_a_source_that_would_stay_at_the_old_release_is_refused() {
+	for version in 1.0 1.0w 2.0; do release "$version"; done
+	local old="url: ../demo-1.0.tar.gz" new="url: ../demo-{{ version }}.tar.gz" sum
+	sum="sha256: $(sha256 demo-1.0.tar.gz)"
+	sources 'fn: demo-{{ version }}.tar.gz' "$old" "$sum"
+	changes_nothing 2 bump --to 2.0
+	says 'no source changes with the version'
+	sources "$new  # [unix]" "$sum  # [unix]" 'url: ../demo-1.0w.tar.gz  # [win]' \
+		"sha256: $(sha256 demo-1.0w.tar.gz)  # [win]"
+	changes_nothing 2 bump --to 2.0
+	says 'demo-1.0w.tar.gz' 'use the version'
+	sources "- $old" "  $sum" "- $new" "  $sum" '  folder: docs'
+	changes_nothing 2 bump --to 2.0
+}
+
+test_a_lesser_source_that_stays_is_warned_of() {
+	release 1.0
+	release 2.0
+	cp demo-1.0.tar.gz fixed.tar.gz
+	local new="url: ../demo-{{ version }}.tar.gz" sum
+	sum="sha256: $(sha256 demo-1.0.tar.gz)"
+	sources "- $new" "  $sum" '- url: ../demo-1.0.tar.gz' "  $sum" '  folder: docs'
+	exits 0 bump --to 2.0 --json
+	json '.warnings | length' 1
+	says 'demo-1.0.tar.gz still names 1.0'
+	sources "$new  # [unix]" "$sum  # [unix]" 'url: ../fixed.tar.gz  # [win]' "$sum  # [win]"
+	exits 0 bump --to 2.0
+	says 'no source of win-64 changes'
+}
+
+test_a_mirror_of_the_old_release_gives_no_checksum() {
+	release 1.0
+	sources 'url:' '  - ../demo-{{ version }}.tar.gz' '  - ../demo-1.0.tar.gz' "sha256: $(sha256 demo-1.0.tar.gz)"
+	changes_nothing 3 bump --to 2.0
+	release 2.0
+	exits 0 bump --to 2.0
+	says 'still names 1.0'
+	grep -q "$(sha256 demo-2.0.tar.gz)" recipe/meta.yaml
+}
+
+test_a_web_page_is_not_taken_for_the_release() {
+	start_server
+	RELEASES=$SERVER
+	release 1.0
+	recipe 1.0 3
+	serve "$SERVER/demo-2.0.tar.gz" <<<'<html>No such file. Try our home page!</html>'
+	changes_nothing 3 bump --to 2.0
+	says 'is no archive'
+	equal "$(requests "$SERVER" .path)" /demo-2.0.tar.gz
+	release 2.0
+	serve "$SERVER/demo-2.0.tar.gz" demo-2.0.tar.gz
+	exits 0 bump --to 2.0
+	recipe_is 2.0 0
+	sources "url: $SERVER/demo-{{ version }}.tar.gz" "md5: $(md5sum <demo-1.0.tar.gz | cut -c -32)"
+	exits 0 bump --to 2.0
+	equal "$(requests "$SERVER" .path | wc -l)" 3
+}
+
+test_a_given_archive_stands_for_one_download() {
+	for version in 1.0 1.0w 2.0; do release "$version"; done
+	RELEASES=http://127.0.0.1:9
+	recipe 1.0 3
+	changes_nothing 2 bump --to 2.0 --offline --source trees/demo-2.0
+	says 'is a folder'
+	changes_nothing 2 bump --to 2.0 --offline --source demo-1.0.tar.gz
+	says 'is the release that the recipe has already'
+	exits 0 bump --to 2.0 --offline --source demo-2.0.tar.gz
+	recipe_is 2.0 0
+
+	sources "url: $RELEASES/demo-{{ version }}.tar.gz  # [unix]" "sha256: $(sha256 demo-1.0.tar.gz)  # [unix]" \
+		"url: $RELEASES/demo-{{ version }}w.tar.gz  # [win]" "sha256: $(sha256 demo-1.0w.tar.gz)  # [win]"
+	changes_nothing 2 bump --to 2.0 --offline --source demo-2.0.tar.gz
+	says 'cannot stand for both'
+	write .ci_support/linux_64_.yaml 'target_platform: [linux-64]'
+	exits 0 bump --to 2.0 --offline --source demo-2.0.tar.gz
+	says 'the checksum for win-64'
+	grep -q "$(sha256 demo-1.0w.tar.gz)" recipe/meta.yaml
+}
+
+test_a_pinned_commit_moves_though_its_folder_has_the_version() {
+	tag_releases v1.0 v2.0
+	sources 'git_url: ../upstream' "git_rev: $(<commit-v1.0)" 'folder: demo-{{ version }}'
+	changes_nothing 2 bump --to 3.0
+	says 'has no tag for version 3.0'
+	exits 0 bump --to 2.0
+	grep -q "git_rev: $(<commit-v2.0)" recipe/meta.yaml
+}
+
+test_a_checksum_that_no_variant_uses_is_warned_of() {
+	release 1.0
+	release 2.0
+	sources 'url: ../demo-{{ version }}.tar.gz' "sha256: $(sha256 demo-1.0.tar.gz)  # [not (win and osx)]" \
+		"sha256: '$(sha256 demo-1.0.tar.gz)'  # [win and osx]"
+	exits 0 bump --to 2.0
+	says 'meta.yaml:7: no known variant uses this checksum'
+}
+
+test_a_release_that_cannot_be_found_asks_for_the_version() {
+	start_server
+	release 1.0
+	recipe 1.0 0
+	changes_nothing 2 bump
+	says 'give --to VERSION'
+	changes_nothing 2 bump 2.0
+	says '--to 2.0'
+	tag_releases v2.0rc1
+	changes_nothing 2 bump --upstream upstream
+	says 'no tag of a final release'
+	tag_releases v0.9
+	changes_nothing 0 bump --upstream upstream
+	says 'no tag for the present version'
+	RELEASES=$SERVER/packages/source/d/demo recipe 1.0 0
+	serve "$SERVER/pypi/demo/json" <<<'<html>'
+	changes_nothing 3 bump
+	says "not PyPI's JSON"
+}
+
+test_a_file_that_is_tied_keeps_its_number() {
+	release 1.0
+	change 0002-script.patch "$FIX"
+	change 0004-linux.patch '12s/0;/linux();/'
+	change 0006-free.patch "$OURS"
+	recipe 1.0 0 0002-script.patch '0004-{{ "linux" }}.patch' 0006-free.patch
+	write recipe/scripts/build.sh 'patch -i 0002-script.patch'
+	touch recipe/0003-free.patch
+	changes_nothing 2 bump --to 1.0 --renumber
+	says '0003-free.patch exists'
+	rm recipe/0003-free.patch
+	exits 0 bump --to 1.0 --renumber
+	says 'scripts/build.sh names it' 'a template lists it'
+	recipe_is 1.0 0 0002-script.patch '0004-{{ "linux" }}.patch' 0003-free.patch
+}
+
+test_a_patch_that_others_may_use_is_not_rewritten() {
+	release 1.0 '28s/0;/near();/'
+	change ours.patch "$OURS"
+	recipe 1.0 0 ours.patch './ours.patch  # [cuda == "12"]'
+	changes_nothing 1 bump --to 1.0
+	says 'line 10 lists it too'
+	mv recipe/ours.patch .
+	recipe 1.0 0 ../ours.patch
+	changes_nothing 1 bump --to 1.0
+	says "outside the recipe's folder"
+}
+
+# Runs the `edit` command that the last run printed.
+edit_as_printed() {
+	eval "exits 1 $(sed -n 's/^  feedpatch edit/edit/p' "$STDERR")"
+}
+
+test_the_printed_command_opens_the_variant_that_fails() {
+	release 1.0
+	release 2.0 '30s/.*/rewritten();/'
+	change ours.patch "$OURS"
+	recipe 1.0 0 'ours.patch  # [mpi == "openmpi"]'
+	write .ci_support/osx_64_mpich.yaml 'mpi: [mpich]'
+	write .ci_support/osx_64_openmpi.yaml 'mpi: [openmpi]'
+	exits 1 bump --to 2.0 --offline --cache 'my cache'
+	says "--offline --cache 'my cache'"
+	edit_as_printed
+	says 'ours.patch needs you'
+
+	rm -r .ci_support edit-2.0
+	write recipe/conda_build_config.yaml 'mpi: [mpich, openmpi]'
+	exits 1 prune
+	says 'mpi: openmpi'
+}
+
+test_a_patch_whose_file_is_gone_gets_a_next_step() {
+	release 1.0
+	write trees/demo-2.0/other.c 'nothing alike'
+	tar -czf demo-2.0.tar.gz -C trees demo-2.0
+	change ours.patch "$OURS"
+	recipe 1.0 0 ours.patch
+	exits 1 bump --to 2.0
+	edit_as_printed
+	says 'the source no longer has it'
+	rm -r edit-2.0
+	exits 1 prune
+	edit_as_printed
+}
+
+test_the_commit_is_named_for_what_it_does() {
+	git config --global user.name Maintainer
+	git config --global user.email maintainer@example.invalid
+	release 1.0 "$FIX;28s/0;/near();/"
+	change fix.patch "$FIX"
+	change ours.patch "$OURS"
+	recipe 1.0 3 fix.patch ours.patch
+	commit_all recipe 'Add the recipe' >/dev/null
+	exits 0 prune --commit
+	exits 0 bump --to 1.0 --commit
+	release 1.0 '28s/0;/near();/'
+	exits 0 bump --to 1.0 --commit --accept-checksum
+	git_in recipe log -3 --reverse --format=%s >subjects
+	holds subjects 'Drop 1 patch that 1.0 has' 'Refresh the patches for 1.0' 'Accept the changed checksum of 1.0'
+}

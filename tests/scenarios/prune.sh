@@ -102,3 +102,21 @@ test_utf16_stays_utf16() {
 	exits 0 prune
 	recipe_text 1.0 0 | iconv -t UTF-16 | cmp - recipe/meta.yaml
 }
+
+test_a_file_that_anything_else_may_use_stays() {
+	release 1.0 "$FIX"
+	change fix.patch "$FIX"
+	for user in scripts/install.sh recipe.yaml; do
+		recipe 1.0 0 fix.patch
+		write "recipe/$user" fix.patch
+		exits 0 prune recipe/meta.yaml
+		says "$user names it"
+		rm "recipe/$user"
+	done
+	write linked.sh fix.patch
+	ln -s ../linked.sh recipe/build.sh
+	recipe 1.0 0 fix.patch
+	exits 0 prune
+	says 'build.sh names it'
+	test -f recipe/fix.patch
+}

@@ -1,12 +1,9 @@
-#include "base/buffer.h"
-#include "base/path.h"
+#include "base/fs.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/judgements.h"
 #include "cli/options.h"
 #include "cli/upkeep.h"
-#include "net/url.h"
-#include "recipe/platform.h"
 
 static const struct option to_option = {
 	.name = "to",
@@ -24,64 +21,9 @@ static const struct option renumber_option = {
 	.help = "close the gaps in the patches' numbers",
 };
 
-/* A use that has the row's verdict, on this machine's platform if there is one. */
-static const struct survey_use *failing_use(const struct survey_row *row)
-{
-	const struct survey_use *chosen = row->uses.items;
-
-	ARRAY_EACH(const struct survey_use, use, &row->uses)
-		if (use->judgement->verdict == row->judgement->verdict &&
-		    (chosen->judgement->verdict != row->judgement->verdict ||
-		     slice_is(slice_of(use->recipe->platform), platform_native())))
-			chosen = use;
-	return chosen;
-}
-
-/* What the series was written for, as `edit --base` takes it; or NULL. */
-static const char *old_source(struct arena *arena, const struct upkeep *upkeep,
-			      const struct survey_use *use)
-{
-	ARRAY_EACH(const struct recipe, old, &upkeep->old_variants) {
-		if (!slice_equal(slice_of(old->platform), slice_of(use->recipe->platform)) ||
-		    use->source >= old->sources.count ||
-		    !old->sources.items[use->source].urls.count)
-			continue;
-		const char *url = old->sources.items[use->source].urls.items[0];
-
-		if (!url_has_scheme(url))
-			return path_join(arena, upkeep->before.folder, url);
-		return url_credentials(url).len ? url_for_display(arena, url) : url;
-	}
-	return NULL;
-}
-
-static void print_edit_command(const struct call *call, const struct upkeep_request *request,
-			       const struct upkeep *upkeep, const struct survey_row *row)
-{
-	struct arena *arena = call->context.arena;
-	const struct survey_use *use = failing_use(row);
-	const char *base = use->source ? NULL : request->survey.base;
-	struct buffer command = { arena };
-
-	if (!base && upkeep_changes_version(upkeep))
-		base = old_source(arena, upkeep, use);
-	buffer_printf(&command, "feedpatch edit %s --into %s",
-		      text_for_shell(arena, request->recipe),
-		      text_for_shell(arena, arena_printf(arena, "edit-%s", use->recipe->version)));
-	if (base)
-		buffer_printf(&command, " --base %s", text_for_shell(arena, base));
-	if (!slice_is(slice_of(use->recipe->platform), platform_native()))
-		buffer_printf(&command, " --platform %s", use->recipe->platform);
-	if (use->source)
-		buffer_printf(&command, " --source-index %zu", use->source);
-	print_line(stderr, "To resolve it with git, and then finish with 'feedpatch save':\n  %s",
-		   buffer_string(&command));
-}
-
 static int report_what_is_left(const struct call *call, const struct upkeep_request *request,
 			       const struct upkeep *upkeep)
 {
-	const struct survey_row *conflict = NULL;
 	int status = STATUS_DONE;
 
 	ARRAY_EACH(const struct patch_outcome, outcome, &upkeep->patches) {
@@ -94,14 +36,25 @@ static int report_what_is_left(const struct call *call, const struct upkeep_requ
 			      judgement->verdict == VERDICT_REWORKED && !request->drop_reworked
 				      ? "; if upstream does have it, use --drop-reworked"
 				      : "");
-		if (judgement->verdict == VERDICT_CONFLICT) {
+		if (judgement->verdict == VERDICT_CONFLICT)
 			print_failed_hunks(stderr, judgement);
-			conflict = conflict ? conflict : outcome->row;
-		}
 	}
-	if (conflict && !call_has(call, &option_dry_run))
-		print_edit_command(call, request, upkeep, conflict);
+	print_handover(call, request, upkeep);
 	return status;
+}
+
+/* `feedpatch bump 1.2` is the likeliest slip. */
+static int check_operand(const struct call *call, const struct upkeep_request *request,
+			 struct error *err)
+{
+	struct fs_info info;
+
+	if (request->to || !is_digit(*request->recipe) ||
+	    fs_stat(&info, request->recipe, FS_FOLLOW, err) || info.kind != FILE_ABSENT)
+		return 0;
+	return call_usage_error(
+		call, err, "there is no recipe %s; if that is the version, write --to %s",
+		request->recipe, text_for_shell(call->context.arena, request->recipe));
 }
 
 static int run(struct call *call, struct error *err)
@@ -114,7 +67,8 @@ static int run(struct call *call, struct error *err)
 	request.to = call_value(call, &to_option);
 	request.accept_checksum = call_has(call, &accept_option);
 	request.renumber = call_has(call, &renumber_option);
-	if (bump_plan(&upkeep, &call->context, &request, !call_has(call, &option_dry_run), err) ||
+	if (check_operand(call, &request, err) ||
+	    bump_plan(&upkeep, &call->context, &request, !call_has(call, &option_dry_run), err) ||
 	    call_carry_out(call, &upkeep, err))
 		return -1;
 	return report_what_is_left(call, &request, &upkeep);

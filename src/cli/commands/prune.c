@@ -26,6 +26,7 @@ static int run(struct call *call, struct error *err)
 				      judgement->entry->name, upkeep.variants.items[0].version);
 		}
 	}
+	print_handover(call, &request, &upkeep);
 	return status;
 }
 

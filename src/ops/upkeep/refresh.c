@@ -1,3 +1,4 @@
+/* Which patch files are rewritten, and with what text. */
 #include "ops/refresh.h"
 
 #include <string.h>
@@ -8,14 +9,14 @@
 
 /* The listings of one file that stay in the recipe. */
 struct sharers {
-	ARRAY(const struct listing *);
+	ARRAY(const struct patch_listing *);
 };
 
 static struct sharers sharers_of(const struct tending *tending, const char *file)
 {
 	struct sharers sharers = { 0 };
 
-	ARRAY_EACH(const struct listing, listing, tending)
+	ARRAY_EACH(const struct patch_listing, listing, tending)
 		if (strcmp(listing->file, file) == 0 && tending_still_lists(tending, listing))
 			ARRAY_PUSH(tending->arena, &sharers, listing);
 	return sharers;
@@ -23,12 +24,9 @@ static struct sharers sharers_of(const struct tending *tending, const char *file
 
 static bool is_selected(const struct tending *tending, const struct patch_entry *written)
 {
-	ARRAY_EACH(const struct listing, listing, tending) {
-		size_t start = listing->judgement->entry->place.start;
-
-		if (written->place.start <= start && start < written->place.end)
+	ARRAY_EACH(const struct patch_listing, listing, tending)
+		if (patch_listing_is_at(listing, written))
 			return true;
-	}
 	return false;
 }
 
@@ -41,12 +39,12 @@ static const char *obstacle(const struct tending *tending, const struct sharers 
 		const struct judgement *judgement = sharers->items[i]->judgement;
 
 		if (judgement->waits_for)
-			return arena_printf(tending->arena,
-					    "it shares a file with %s; settle that one first",
-					    judgement->waits_for);
+			return patch_listing_wait(tending->arena, sharers->items[i]);
 		if (!verdict_is_carried(judgement->verdict))
-			return arena_printf(tending->arena, "it is %s for some variant or source",
-					    verdict_name(judgement->verdict));
+			return arena_printf(
+				tending->arena,
+				"its verdict is %s for some variant or source; split it",
+				verdict_name(judgement->verdict));
 	}
 	ARRAY_EACH(const struct patch_entry, entry, &tending->written)
 		if (!is_selected(tending, entry) && entry_may_name(tending->arena, entry, name))
@@ -137,7 +135,8 @@ static enum patch_action action_for(enum verdict verdict)
 	return verdict == VERDICT_REBASES ? ACTION_REBASED : ACTION_REFRESHED;
 }
 
-static int refresh_file(struct tending *tending, const struct listing *listing, struct error *err)
+static int refresh_file(struct tending *tending, const struct patch_listing *listing,
+			struct error *err)
 {
 	const struct series_entry *entry = listing->judgement->entry;
 	struct sharers sharers = sharers_of(tending, listing->file);
@@ -145,13 +144,10 @@ static int refresh_file(struct tending *tending, const struct listing *listing, 
 	struct patch_file rewritten = { 0 };
 	struct file file;
 
-	if (tending_read(&file, tending, entry->name, err))
+	if (tending_read_judged(&file, tending, listing, err))
 		return -1;
 	if (!problem && !file_kind_is_plain(file.kind))
-		problem = "it is a link, or lies outside the recipe's folder";
-	if (!problem && !slice_equal(file.content, entry->bytes))
-		return error_input(err, "%s changed while it was judged; run the command again",
-				   entry->path);
+		problem = "it is a link, or lies outside the recipe's folder; put a copy there";
 	if (!problem && find_text(&rewritten, &problem, tending, &sharers, err))
 		return -1;
 	if (!problem)
@@ -176,7 +172,7 @@ int tending_refresh(struct tending *tending, struct error *err)
 {
 	struct map done = { tending->arena };
 
-	ARRAY_EACH(const struct listing, listing, tending) {
+	ARRAY_EACH(const struct patch_listing, listing, tending) {
 		if (!patch_needs_refresh(listing->judgement) || map_has(&done, listing->file))
 			continue;
 		map_put(&done, listing->file, NULL);

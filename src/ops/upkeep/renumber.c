@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "ops/patch_users.h"
 #include "ops/upkeep/tending.h"
 #include "recipe/entries.h"
 
@@ -44,21 +45,14 @@ static void add_file(struct numbered_files *files, struct arena *arena, const ch
 	ARRAY_PUSH(arena, files, file);
 }
 
-static bool is_at(const struct listing *listing, const struct patch_entry *entry)
-{
-	size_t start = listing->judgement->entry->place.start;
-
-	return entry->place.start <= start && start < entry->place.end;
-}
-
 static struct numbered_files list_files(const struct tending *tending)
 {
 	struct numbered_files files = { 0 };
 	size_t source = 0;
 
 	ARRAY_EACH(const struct patch_entry, entry, &tending->written) {
-		ARRAY_EACH(const struct listing, listing, tending) {
-			if (is_at(listing, entry)) {
+		ARRAY_EACH(const struct patch_listing, listing, tending) {
+			if (patch_listing_is_at(listing, entry)) {
 				source = listing->outcome->row->source;
 				add_file(&files, tending->arena, listing->judgement->entry->name,
 					 source);
@@ -70,8 +64,7 @@ static struct numbered_files list_files(const struct tending *tending)
 	return files;
 }
 
-/* NULL if it stays: in a run with no leading zero the numbers are likelier those of pull requests.
- */
+/* NULL if it stays. With no leading zero, the numbers are likelier those of pull requests. */
 static const char *closed_up_name(struct arena *arena, const struct numbered_files *files,
 				  const struct numbered *file)
 {
@@ -103,7 +96,7 @@ static int find_tie(const char **out, struct tending *tending, struct numbered *
 	const char *user;
 
 	if (tending_read(&file->file, tending, file->path, err) ||
-	    tending_find_user(&user, tending, file->path, err))
+	    patch_find_user(&user, tending->arena, &tending->upkeep->after, file->path, err))
 		return -1;
 	*out = user ? arena_printf(tending->arena, "%s names it", user) : NULL;
 	if (!file_kind_is_plain(file->file.kind))
@@ -111,7 +104,7 @@ static int find_tie(const char **out, struct tending *tending, struct numbered *
 	ARRAY_EACH(const struct patch_entry, entry, &tending->written)
 		if (strchr(entry->name, '{') && entry_may_name(tending->arena, entry, file->path))
 			*out = "a template lists it";
-	ARRAY_EACH(const struct listing, listing, tending) {
+	ARRAY_EACH(const struct patch_listing, listing, tending) {
 		bool by_its_name =
 			strcmp(path_clean(tending->arena, listing->judgement->entry->name),
 			       file->path) == 0;
@@ -181,8 +174,8 @@ int tending_renumber(struct tending *tending, struct error *err)
 
 		if (recipe_edit_rename(tending->edit, entry, name, err))
 			return -1;
-		ARRAY_EACH(const struct listing, listing, tending)
-			if (is_at(listing, entry))
+		ARRAY_EACH(const struct patch_listing, listing, tending)
+			if (patch_listing_is_at(listing, entry))
 				listing->outcome->new_name = name;
 	}
 	return move_files(tending, &files, err);

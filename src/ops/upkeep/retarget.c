@@ -2,13 +2,16 @@
 
 #include <string.h>
 
+#include "archive/reader.h"
 #include "base/buffer.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "git/history.h"
 #include "net/url.h"
 #include "ops/recipe_edit.h"
+#include "ops/source/origin.h"
 #include "ops/source/source.h"
+#include "ops/upkeep/following.h"
 #include "recipe/outline.h"
 
 #define SHORTEST_ID 7
@@ -23,7 +26,9 @@ struct retargeter {
 	struct recipe_edit *edit;
 	struct map measured; /* struct source, with its checksums as they are; by what it fetches */
 	struct map settled;  /* the places of the checksums that have been seen to */
-	bool follows;	     /* some source changed with the version */
+	const char *stood_for; /* the URL whose checksum the request's first source gave; or NULL */
+	bool same_version;
+	bool follows; /* some source changed with the version */
 };
 
 const char *git_source_location(struct arena *arena, const struct source *source,
@@ -32,16 +37,6 @@ const char *git_source_location(struct arena *arena, const struct source *source
 	if (url_has_scheme(source->git) || location_is_remote(source->git))
 		return source->git;
 	return path_join(arena, recipe_folder, url_local_path(arena, source->git));
-}
-
-/* Whether any variant had this very source before. */
-static bool was_there(const struct recipes *old, const struct source *source)
-{
-	ARRAY_EACH(const struct recipe, variant, old)
-		ARRAY_EACH(const struct source, earlier, &variant->sources)
-			if (source_fetches_same(earlier, source))
-				return true;
-	return false;
 }
 
 int retarget_version(struct feedstock *out, const struct context *context,
@@ -70,7 +65,7 @@ struct sources sources_following_version(const struct context *context,
 	    feedstock_render_like(&probed, context, &probe, variant, &ignored))
 		return variant->sources;
 	ARRAY_EACH(const struct source, source, &variant->sources)
-		if (!was_there(&probed, source))
+		if (!variants_fetch(&probed, source))
 			ARRAY_PUSH(context->arena, &following, *source);
 	return following.count ? following : variant->sources;
 }
@@ -80,38 +75,102 @@ static const char *place_key(struct arena *arena, struct place place)
 	return arena_printf(arena, "%zu", place.start);
 }
 
-static int measure(const struct source **out, struct retargeter *r, const struct source *source,
-		   bool is_first, struct error *err)
+/* Without the mirrors that stay, which would answer with the old release if the others failed. */
+static struct strings urls_to_measure(const struct retargeter *r, const struct source *source)
 {
-	struct buffer key = { r->arena };
-	struct source *found, given = *source;
+	struct strings changed = { 0 };
 
-	buffer_add_string(&key, strings_join(r->arena, &source->urls, "\n"));
+	ARRAY_EACH(const char *const, url, &source->urls)
+		if (!variants_have_url(r->old, *url))
+			ARRAY_PUSH(r->arena, &changed, *url);
+	return changed.count ? changed : source->urls;
+}
+
+/* Puts the request's archive in the place of a first source. */
+static int stand_in(struct source *source, struct retargeter *r, struct error *err)
+{
+	const char *argument = r->request->first_source;
+	const char *url = url_for_display(r->arena, source->urls.items[0]);
+	struct source given;
+
+	if (r->stood_for && strcmp(r->stood_for, url) != 0)
+		return error_input(err,
+				   "%s cannot stand for both %s and %s; leave out --source and "
+				   "--offline",
+				   argument, r->stood_for, url);
+	if (source_from_argument(&given, r->arena, argument, err))
+		return -1;
+	if (given.kind != SOURCE_URL)
+		return error_input(err,
+				   "%s is a folder, which has no checksum; give --source the "
+				   "release's archive",
+				   argument);
+	r->stood_for = url;
+	source->urls = given.urls;
+	source->path = given.path;
+	return 0;
+}
+
+/* As source_measure; but some hosts answer for a release that they lack with a page, and a 200. */
+static int measure_release(struct checksums *out, const struct retargeter *r,
+			   const struct source *source, struct error *err)
+{
+	struct source unverified = *source;
+	struct origin origin;
+	struct download *download = &origin.download;
+
+	*out = unverified.checksums = (struct checksums){ 0 };
+	if (origin_open(&origin, r->context, &unverified, r->feedstock->folder, err) ||
+	    checksums_measure(&download->measures, r->arena, &download->file, &source->checksums,
+			      err))
+		return -1;
+	if (origin.kind == ORIGIN_ARCHIVE && !archive_is_recognised(&download->file))
+		return error_set(err, STATUS_ENVIRONMENT,
+				 "%s is no archive; check that the release is there", origin.name);
+	ARRAY_EACH(const struct checksum, written, &source->checksums)
+		ARRAY_PUSH(
+			r->arena, out,
+			(struct checksum){ written->kind, download->measures.hex[written->kind] });
+	return 0;
+}
+
+static const char *measure_key(struct arena *arena, const struct source *source)
+{
+	struct buffer key = { arena };
+
+	buffer_add_string(&key, strings_join(arena, &source->urls, "\n"));
 	ARRAY_EACH(const struct checksum, checksum, &source->checksums)
 		buffer_printf(&key, "\n%s", hash_name(checksum->kind));
 	ARRAY_EACH(const struct checksum, checksum, &source->content_checksums)
 		buffer_printf(&key, "\ncontent %s", hash_name(checksum->kind));
-	*out = map_get(&r->measured, buffer_string(&key));
+	return buffer_string(&key);
+}
+
+static int measure(const struct source **out, struct retargeter *r, const struct source *source,
+		   bool is_first, struct error *err)
+{
+	const char *key = measure_key(r->arena, source);
+	bool is_given = is_first && r->request->first_source;
+	struct source *found, fetched = *source;
+
+	*out = map_get(&r->measured, key);
 	if (*out)
 		return 0;
-	if (is_first && r->request->first_source) {
-		if (source_from_argument(&given, r->arena, r->request->first_source, err))
-			return -1;
-		if (given.kind != SOURCE_URL)
-			return error_input(err,
-					   "%s is a folder, which has no checksum; give --source "
-					   "the release's archive",
-					   r->request->first_source);
-		given.checksums = source->checksums;
-		given.content_checksums = source->content_checksums;
-		given.content_skip = source->content_skip;
-	}
 	*out = found = ARENA_NEW(r->arena, struct source);
-	if (source_measure(&found->checksums, r->context, &given, r->feedstock->folder, err) ||
-	    source_measure_content(&found->content_checksums, r->context, &given,
-				   r->feedstock->folder, err))
+	fetched.urls = urls_to_measure(r, source);
+	if (is_given && stand_in(&fetched, r, err))
 		return -1;
-	map_put(&r->measured, buffer_string(&key), found);
+	if (measure_release(&found->checksums, r, &fetched, err) ||
+	    source_measure_content(&found->content_checksums, r->context, &fetched,
+				   r->feedstock->folder, err))
+		return error_wrap(err, "version %s", r->request->version);
+	if (is_given && !r->same_version && source->checksums.count &&
+	    slice_is_caseless(slice_of(source->checksums.items->hex), found->checksums.items->hex))
+		return error_input(err,
+				   "%s is the release that the recipe has already; give --source "
+				   "the new one",
+				   r->request->first_source);
+	map_put(&r->measured, key, found);
 	return 0;
 }
 
@@ -138,7 +197,8 @@ static int update_url_source(struct retargeter *r, const struct source *source, 
 {
 	const struct source *found = source;
 
-	if ((r->request->accept_checksum || !was_there(r->old, source)) &&
+	/* Upstream may keep one URL for its latest release, which the recipe saves by version. */
+	if ((r->request->accept_checksum || !variants_fetch_alike(r->old, source)) &&
 	    measure(&found, r, source, is_first, err))
 		return -1;
 	if (set_checksums(r, source, &source->checksums, &found->checksums, err))
@@ -146,29 +206,7 @@ static int update_url_source(struct retargeter *r, const struct source *source, 
 	return set_checksums(r, source, &source->content_checksums, &found->content_checksums, err);
 }
 
-static char *with_dots_as(struct arena *arena, const char *version, char sign)
-{
-	char *text = arena_strdup(arena, version);
-
-	for (char *dot = text; (dot = strchr(dot, '.')); dot++)
-		*dot = sign;
-	return text;
-}
-
-/* The tag with `new` for the version `old`, as in v1.2 or curl-8_4_0; NULL if it has none. */
-static const char *tag_for(struct arena *arena, const char *tag, const char *old, const char *new)
-{
-	for (const char *sign = "._-"; *sign; sign++) {
-		const char *spelled = with_dots_as(arena, old, *sign), *at = strstr(tag, spelled);
-
-		if (at && (at == tag || !is_digit(at[-1])) && !is_digit(at[strlen(spelled)]))
-			return arena_printf(arena, "%.*s%s%s", (int)(at - tag), tag,
-					    with_dots_as(arena, new, *sign), at + strlen(spelled));
-	}
-	return NULL;
-}
-
-static bool is_commit_id(const char *rev)
+static bool looks_like_commit_id(const char *rev)
 {
 	return strlen(rev) >= SHORTEST_ID && strspn(rev, "0123456789abcdef") == strlen(rev);
 }
@@ -178,12 +216,12 @@ static int update_git_source(struct retargeter *r, const struct recipe *variant,
 			     const struct source *source, bool is_main, struct error *err)
 {
 	const char *version = r->request->version, *rev = NULL, *commit, *tag;
-	bool stays = was_there(r->old, source),
-	     is_pinned = source->rev && is_commit_id(source->rev);
+	bool stays = variants_fetch(r->old, source),
+	     is_pinned = source->rev && looks_like_commit_id(source->rev);
 	struct repository *repository;
 
 	if (stays && is_main && source->rev && !is_pinned)
-		rev = tag_for(r->arena, source->rev, r->old->items[0].version, version);
+		rev = with_new_version(r->arena, source->rev, r->old->items[0].version, version);
 	if (!source->rev || (stays && !rev && !(is_main && is_pinned && !r->follows)))
 		return 0;
 	if (repository_open(&repository, r->context,
@@ -214,12 +252,10 @@ static bool is_settled(const struct retargeter *r, const struct source *source)
 static int update_variant(struct retargeter *r, const struct recipe *variant, bool is_built,
 			  bool is_first, struct error *err)
 {
-	bool same_version = strcmp(r->old->items[0].version, variant->version) == 0;
-
 	for (size_t i = 0; i < variant->sources.count; i++) {
 		const struct source *source = &variant->sources.items[i];
 
-		if (source->kind == SOURCE_GIT && is_built && !same_version &&
+		if (source->kind == SOURCE_GIT && is_built && !r->same_version &&
 		    update_git_source(r, variant, source, i == 0, err))
 			return -1;
 		/* One with no checksum is fetched once, only to see that the release is there. */
@@ -240,6 +276,19 @@ static int update_variant(struct retargeter *r, const struct recipe *variant, bo
 	return 0;
 }
 
+/* Where the line's checksum starts, if it spells one out; else NULL. */
+static const char *checksum_on(const struct outline_line *line)
+{
+	struct slice value = line->value;
+
+	if (!slice_eat(&value, "'"))
+		slice_eat(&value, "\"");
+	for (enum hash_kind kind = 0; kind < HASH_KIND_COUNT; kind++)
+		if (slice_is(line->key, hash_name(kind)) && value.len && is_hex_digit(value.ptr[0]))
+			return value.ptr;
+	return NULL;
+}
+
 static void warn_of_unselected_checksums(struct retargeter *r)
 {
 	const struct feedstock *feedstock = r->feedstock;
@@ -247,69 +296,44 @@ static void warn_of_unselected_checksums(struct retargeter *r)
 
 	outline_read(&outline, r->arena, feedstock->text, feedstock->format);
 	for (size_t i = 0; i < outline.count; i++) {
-		struct slice value = outline.items[i].value;
+		const char *hex = checksum_on(&outline.items[i]);
 
-		if (!slice_eat(&value, "'"))
-			slice_eat(&value, "\"");
-		for (enum hash_kind kind = 0; kind < HASH_KIND_COUNT; kind++)
-			if (slice_is(outline.items[i].key, hash_name(kind)) && value.len &&
-			    is_hex_digit(value.ptr[0]) &&
-			    !map_has(&r->settled,
-				     place_key(r->arena,
-					       (struct place){ (size_t)(value.ptr -
-									feedstock->text.ptr) })))
-				ARRAY_PUSH(
-					r->arena, r->warnings,
-					arena_printf(
-						r->arena,
+		if (!hex)
+			continue;
+		struct place place = { (size_t)(hex - feedstock->text.ptr) };
+
+		if (!map_has(&r->settled, place_key(r->arena, place)))
+			ARRAY_PUSH(r->arena, r->warnings,
+				   arena_printf(r->arena,
 						"%s:%zu: no known variant uses this checksum, so "
 						"it was left as it is",
 						feedstock->file, i + 1));
 	}
 }
 
-/* Whether the variants fetch anything, and anything that they did not fetch before. */
-static void compare_sources(bool *fetches, bool *follows, const struct recipes *old,
-			    const struct recipes *variants)
-{
-	*fetches = *follows = false;
-	ARRAY_EACH(const struct recipe, variant, variants) {
-		ARRAY_EACH(const struct source, source, &variant->sources) {
-			*fetches |= source->kind != SOURCE_PATH;
-			*follows |= !was_there(old, source);
-		}
-	}
-}
-
-static int update_sources(struct feedstock *out, struct retargeter *r, bool same_version,
-			  struct error *err)
+static int update_sources(struct feedstock *out, struct retargeter *r, struct error *err)
 {
 	struct recipes now;
-	bool fetches;
 	size_t built;
 
 	if (recipe_edit_begin(&r->edit, r->context, r->feedstock, err))
 		return -1;
 	const struct recipes *variants = recipe_edit_variants(&built, r->edit);
 
-	compare_sources(&fetches, &r->follows, r->old, variants);
+	ARRAY_EACH(const struct recipe, variant, variants)
+		r->follows |= variant_follows(variant, r->old);
 	for (size_t i = 0; i < variants->count; i++)
 		if (update_variant(r, &variants->items[i], i < built, i == 0, err))
 			return -1;
-	if (!same_version && recipe_edit_reset_build_numbers(r->edit, err))
+	if (!r->same_version && recipe_edit_reset_build_numbers(r->edit, err))
 		return -1;
 	warn_of_unselected_checksums(r);
 	if (recipe_edit_finish(out, r->edit, err) ||
 	    feedstock_render_all(&now, r->context, out, NULL, err))
 		return -1;
-	compare_sources(&fetches, &r->follows, r->old, &now);
-	if (!same_version && fetches && !r->follows)
-		return error_input(
-			err,
-			"%s: no source changes with the version, so the old files would be "
-			"built as %s; use the version in the url or the tag",
-			out->file, r->request->version);
-	return 0;
+	return r->same_version
+		       ? 0
+		       : require_following(r->warnings, r->arena, out->file, r->old, &now, err);
 }
 
 int retarget(struct feedstock *out, struct strings *warnings, const struct context *context,
@@ -338,10 +362,7 @@ int retarget(struct feedstock *out, struct strings *warnings, const struct conte
 	     recipe_edit_finish(&versioned, edit, err)))
 		return -1;
 	/* 1.2-3 may be how the recipe spells the 1.2_3 that it has already. */
-	bool same_version = slice_equal(versioned.text, feedstock->text);
-
+	r.same_version = slice_equal(versioned.text, feedstock->text);
 	*out = versioned;
-	return same_version && !request->accept_checksum
-		       ? 0
-		       : update_sources(out, &r, same_version, err);
+	return r.same_version && !request->accept_checksum ? 0 : update_sources(out, &r, err);
 }

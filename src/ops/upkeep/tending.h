@@ -6,7 +6,7 @@
 #include "ops/upkeep/upkeep.h"
 
 /* One entry of the recipe in one variant. Variants that are judged alike share a listing. */
-struct listing {
+struct patch_listing {
 	const struct judgement *judgement;
 	struct patch_outcome *outcome;
 	const char *file; /* its resolved path, the same however it is spelled */
@@ -17,9 +17,8 @@ struct tending {
 	struct arena *arena;
 	struct upkeep *upkeep;
 	struct recipe_edit *edit;
-	struct tree disk;	      /* the recipe's folder */
-	struct overlay *folder;	      /* the same, with the changes so far */
-	ARRAY(struct listing);	      /* in the order of the outcomes */
+	struct overlay *folder;	      /* the recipe's, with the changes so far */
+	ARRAY(struct patch_listing);  /* in the order of the outcomes */
 	struct patch_entries written; /* every entry, less those dropped so far */
 };
 
@@ -33,14 +32,20 @@ int tending_refresh(struct tending *tending, struct error *err);
 /* Closes the gaps in the numbers that start the files' names. */
 int tending_renumber(struct tending *tending, struct error *err);
 
+/* Whether the listing comes from this written entry. */
+bool patch_listing_is_at(const struct patch_listing *listing, const struct patch_entry *written);
+
+/* For a listing that waits for an earlier patch, the words that say so; else NULL. */
+const char *patch_listing_wait(struct arena *arena, const struct patch_listing *listing);
+
 /* Whether the listing's entry is among `written`. */
-bool tending_still_lists(const struct tending *tending, const struct listing *listing);
+bool tending_still_lists(const struct tending *tending, const struct patch_listing *listing);
 
 /* The patch as a file of the folder; absent if it lies outside, or behind a link. */
 int tending_read(struct file *out, struct tending *tending, const char *name, struct error *err);
 
-/* The file of the recipe's folder that uses this patch other than by an entry; or NULL. */
-int tending_find_user(const char **out, struct tending *tending, const char *name,
-		      struct error *err);
+/* As tending_read, but fails if a plain file no longer has the bytes that were judged. */
+int tending_read_judged(struct file *out, struct tending *tending,
+			const struct patch_listing *listing, struct error *err);
 
 #endif

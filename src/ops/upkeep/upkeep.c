@@ -3,21 +3,18 @@
 #include <string.h>
 
 #include "base/fs.h"
+#include "ops/own_source.h"
 #include "ops/source/source.h"
 #include "ops/upkeep/newest.h"
 #include "ops/upkeep/retarget.h"
 #include "ops/upkeep/tending.h"
 #include "recipe/entries.h"
-#include "tree/transaction.h"
 
 static int open_recipe(struct upkeep *out, const struct context *context,
 		       const struct upkeep_request *request, bool may_write, struct error *err)
 {
 	*out = (struct upkeep){ 0 };
-	/* Undoing a killed run may change the recipe, so it is read again. */
-	if (feedstock_open(&out->before, context, request->recipe, err) ||
-	    transaction_ready(context, out->before.folder, may_write, err) ||
-	    feedstock_open(&out->before, context, request->recipe, err))
+	if (feedstock_open_to_edit(&out->before, context, request->recipe, may_write, err))
 		return -1;
 	out->before.also = request->choice;
 	out->after = out->before;
@@ -35,34 +32,14 @@ static int require_own_source(const struct context *context, const struct upkeep
 			      const char *argument, struct error *err)
 {
 	const struct source *checked = NULL;
-	struct checksums found;
-	struct source given;
 
-	if (source_from_argument(&given, context->arena, argument, err))
-		return -1;
 	ARRAY_EACH(const struct recipe, variant, &upkeep->variants) {
 		const struct source *own = variant->sources.items;
 
 		if (!variant->sources.count || (checked && source_fetches_same(checked, own)))
 			continue;
-		if (given.kind != SOURCE_URL || own->kind != SOURCE_URL || !own->checksums.count)
-			return error_input(err,
-					   "no checksum shows that %s is the recipe's own source; "
-					   "leave out --source, or only 'check' against it",
-					   argument);
-		given.checksums = own->checksums;
-		if (source_measure(&found, context, &given, upkeep->after.folder, err))
+		if (source_require_own(context, argument, variant, upkeep->after.folder, err))
 			return -1;
-		ARRAY_EACH(const struct checksum, checksum, &own->checksums)
-			if (!slice_is_caseless(slice_of(checksum->hex),
-					       checksums_find(&found, checksum->kind)))
-				return error_set(
-					err, STATUS_CHECKSUM,
-					"%s is not the recipe's source for %s: its %s is %s, not "
-					"%s; "
-					"leave out --source, or only 'check' against it",
-					argument, variant->platform, hash_name(checksum->kind),
-					checksums_find(&found, checksum->kind), checksum->hex);
 		checked = own;
 	}
 	return 0;
@@ -73,7 +50,7 @@ static int add_listings(struct tending *tending, struct patch_outcome *outcome, 
 	size_t first = tending->count;
 
 	ARRAY_EACH(const struct survey_use, use, &outcome->row->uses) {
-		struct listing listing = { use->judgement, outcome };
+		struct patch_listing listing = { use->judgement, outcome };
 		size_t i = first;
 
 		while (i < tending->count && tending->items[i].judgement != use->judgement)
@@ -102,8 +79,8 @@ static int begin_tending(struct tending *out, struct upkeep *upkeep, const struc
 	*options = request->survey;
 	options->previous = &upkeep->old_variants;
 	*out = (struct tending){ context, arena, upkeep,
-				 .disk = tree_of_folder(arena, feedstock->folder) };
-	out->folder = overlay_new(arena, out->disk);
+				 .folder = overlay_new(arena,
+						       tree_of_folder(arena, feedstock->folder)) };
 	out->written = entries_written(arena, feedstock->text, feedstock->format);
 	if ((options->overrides.source &&
 	     require_own_source(context, upkeep, options->overrides.source, err)) ||
