@@ -1,5 +1,7 @@
 #include "cli/replays.h"
 
+#include <string.h>
+
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/judgements.h"
@@ -25,7 +27,20 @@ void print_replay(const struct call *call, const struct replay *replay)
 	print_table(call->out, &table);
 }
 
-void print_stop(const struct call *call, const struct record *record, const char *folder)
+static const char *advice_for(const struct replay *replay, const struct record *record,
+			      const char *path)
+{
+	if (strings_contain(&record->unmarked, path))
+		return "make it as it should be, then 'git add' or 'git rm' it";
+	ARRAY_EACH(const struct unmerged_file, file, &replay->conflict.unmerged)
+		if (file->ours.kind == FILE_ABSENT && strcmp(file->path, path) == 0)
+			return "the source no longer has it; make its change where that now "
+			       "belongs, and delete it";
+	return "resolve its conflict markers";
+}
+
+void print_stop(const struct call *call, const struct replay *replay, const struct record *record,
+		const char *folder)
 {
 	struct arena *arena = call->context.arena;
 	const char *quoted = text_for_shell(arena, folder);
@@ -35,9 +50,7 @@ void print_stop(const struct call *call, const struct record *record, const char
 		const char *path = record->conflicts.items[i];
 
 		print_line(call->out, "  %s: %s", path_join(arena, folder, path),
-			   strings_contain(&record->unmarked, path)
-				   ? "make it as it should be, then 'git add' or 'git rm' it"
-				   : "resolve its conflict markers");
+			   advice_for(replay, record, path));
 	}
 	if (!record->conflicts.count)
 		print_line(call->out, "  it fits, but doubtfully; check 'git -C %s diff HEAD'",

@@ -10,7 +10,8 @@
 void print_replay(const struct call *call, const struct replay *replay);
 
 /* What to do about the conflict that the workspace in `folder` stands at. */
-void print_stop(const struct call *call, const struct record *record, const char *folder);
+void print_stop(const struct call *call, const struct replay *replay, const struct record *record,
+		const char *folder);
 
 /* A "patches" list of those that were reached. */
 json_t *replay_json(const struct replay *replay, const struct record *record);

@@ -370,3 +370,164 @@ test_an_earlier_commit_that_is_only_checked_out_drops_nothing() {
 	says 'earlier commit'
 	same_tree before recipe
 }
+
+test_the_file_of_a_removed_commit_stays_while_anything_uses_it() {
+	make_recipe
+	write recipe/build.sh 'patch -d vendored -i 0003-two.patch'
+	ln -s 0002-fifteen.patch recipe/linked.patch
+	echo '    - linked.patch  # [ppc64le]' >>recipe/meta.yaml
+	sed -i '1i # 0001-five.patch was sent upstream' recipe/meta.yaml
+	exits 0 edit recipe --into work --platform linux-64
+	git_in work reset -q --hard source
+	exits 0 save work --json
+	actions "dropped dropped dropped"
+	says 'build.sh names it' 'another entry lists it'
+	test -f recipe/0003-two.patch
+	test -f recipe/0002-fifteen.patch
+	test ! -e recipe/0001-five.patch
+}
+
+test_a_squash_does_not_take_a_change_from_another_platform() {
+	make_recipe
+	exits 0 edit recipe --into work --platform linux-64
+	GIT_SEQUENCE_EDITOR="sed -i '1{h;d};2{G;s/\npick/\nfixup/}'" git_in work rebase -qi source
+	exits 1 save work --json
+	json .failing_elsewhere '[{"patch":"0001-five.patch","platform":"linux-ppc64le","new":true}]'
+	says 'would be lost'
+	same_tree before recipe
+}
+
+test_a_patch_that_another_source_needs_is_not_dropped_at_a_conflict() {
+	make_recipe
+	release 's/^a.c line 5$/a.c V/'
+	sed -i 's|^  path: .*|&  # [unix]\n  path: ../v1  # [win]|' {recipe,before}/meta.yaml
+	exits 1 edit recipe --into work --platform linux-64
+	git -C work reset -q --hard
+	exits 1 save work --drop
+	says 'on win-64' 'would be lost'
+	same_tree before recipe
+	exits 0 save work --force
+	says 'variants with another source lose it too'
+}
+
+test_what_holds_for_a_given_source_is_checked_on_the_recipes_own() {
+	make_recipe
+	cp -R v1 v2
+	sed -i 's/line 5$/five/' v2/a.c
+	sed -i 's/  # \[.*//' {recipe,before}/meta.yaml
+	exits 0 edit recipe --into work --source v2 --base v1
+	exits 1 save work
+	says 0001-five.patch 'would be lost'
+	same_tree before recipe
+}
+
+test_a_copy_of_the_recipes_source_needs_no_download() {
+	make_recipe
+	tar -cf copy.tar v1
+	sed -i "s|path: .*|url: http://127.0.0.1:9/demo.tar\n  sha256: $(sha256 copy.tar)|" recipe/meta.yaml
+	exits 0 edit recipe --into work --source copy.tar --offline
+	change work b.c 's/line 1$/one/' "Spell one"
+	exits 0 save work --offline
+	exits 0 edit recipe --into unproved --source v1 --offline
+	change unproved b.c 's/line 30$/thirty/' "Spell thirty"
+	exits 3 save unproved --offline
+	says '--force skips this'
+}
+
+test_a_rename_in_a_patch_that_conflicts_keeps_upstreams_changes() {
+	make_recipe
+	git_in up mv b.c renamed.c
+	change up a.c 's/line 10$/ten/' "Rename, and spell ten"
+	git_in up format-patch -1 --stdout >recipe/0004-rename.patch
+	echo '    - 0004-rename.patch' >>recipe/meta.yaml
+	release 's/^a.c line 10$/a.c X/; s/^b.c line 30$/new upstream/'
+	exits 1 edit recipe --into work --base v1 --json
+	json .conflict.files '["a.c"]'
+	grep -qx 'new upstream' work/renamed.c
+	test ! -e work/b.c
+}
+
+test_each_kind_of_conflict_is_shown() {
+	make_recipe
+	printf 'old\0' | tee v1/logo.bin >up/logo.bin
+	commit_all up "Add a logo" >/dev/null
+	printf 'ours\0' >up/logo.bin
+	write up/new.txt ours
+	sed -i 's/line 1$/one\nand more/; s/line 12$/twelve/; s/line 23$/twenty-three/' up/a.c
+	change up b.c 's/line 2$/two/' "Change much"
+	git_in up format-patch -1 --binary --stdout >recipe/0004-much.patch
+	echo '    - 0004-much.patch' >>recipe/meta.yaml
+	release 's/^a.c line 12$/a.c XII/; s/^a.c line 23$/a.c XXIII/'
+	printf 'theirs\0' >v2/logo.bin
+	write v2/new.txt theirs
+	for base in '' v1; do
+		rm -rf work
+		exits 1 edit recipe --into work ${base:+--base "$base"}
+		says "logo.bin: make it as it should be" "new.txt: resolve"
+		equal "$(git -C work status --porcelain | paste -sd,)" "UU a.c,M  b.c,UU logo.bin,$([ "$base" ] && echo AA || echo UU) new.txt"
+		equal "$(grep -A 1 '^<<<<<<< ' work/a.c | grep -c 'a.c XII$\|a.c XXIII$')" 2
+		grep -qx 'and more' work/a.c
+	done
+}
+
+test_a_workspace_that_cannot_be_trusted_says_what_to_do() {
+	make_recipe
+	exits 3 edit recipe --into work --base "file://$PWD/gone.tar"
+	says 'leave out --base'
+	exits 0 edit recipe --into work
+	git_in work merge -q --no-ff -m Merge "$(git_in work commit-tree -p source -m Side 'source^{tree}')"
+	exits 2 save work
+	says 'is a merge' 'git rebase source'
+	git_in work reset -q --hard HEAD~
+	exits 2 save work --drop
+	says 'stands at no conflict'
+	sed -i '/0003/d' recipe/meta.yaml
+	exits 2 save work
+	says 'the list of patches of'
+	sed 's/version: "1"/version: "2"/' before/meta.yaml >recipe/meta.yaml
+	exits 2 save work
+	says 'the version or the source of'
+	echo '{}' >work/.git/feedpatch.json
+	exits 2 save work
+	says 'is damaged'
+}
+
+test_a_save_that_was_killed_before_its_record_is_finished() {
+	make_recipe
+	exits 0 edit recipe --into work
+	cp work/.git/feedpatch.json stale.json
+	change work b.c 's/line 1$/one/' "Spell one"
+	exits 0 save work
+	mv work/.git/feedpatch.json work/.git/feedpatch-next.json
+	mv stale.json work/.git/feedpatch.json
+	recipe_matches_workspace
+	test ! -e work/.git/feedpatch-next.json
+}
+
+test_a_new_file_that_was_unstaged_is_not_lost_from_its_patch() {
+	make_recipe
+	write up/new.txt ours
+	change up b.c 's/line 2$/two/' "Add a file"
+	git_in up format-patch -1 --stdout >recipe/0004-new.patch
+	echo '    - 0004-new.patch' >>recipe/meta.yaml
+	release 's/^b.c line 2$/b.c II/'
+	exits 1 edit recipe --into work
+	git -C work reset -q
+	resolve work/b.c "b.c two II"
+	exits 1 save work
+	says 'new.txt, which git does not track'
+	git -C work add new.txt
+	exits 0 save work
+	recipe_matches_workspace
+}
+
+test_a_patch_that_others_may_use_is_not_written() {
+	make_recipe
+	mv recipe/0003-two.patch .
+	ln -s ../0003-two.patch recipe/
+	exits 0 edit recipe --into work
+	git_in work commit -q --amend -m "Spell 27"
+	exits 2 save work
+	says 'is a link' 'put a copy'
+	cmp before/0003-two.patch 0003-two.patch
+}

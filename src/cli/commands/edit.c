@@ -19,7 +19,8 @@ static int run(struct call *call, struct error *err)
 	struct edit_report report;
 	struct plan plan;
 	struct edit_request request = { &plan, call_variant_choice(call), EDIT_ANY_SOURCE,
-					.old_base = call_value(call, &option_base) };
+					.old_base = call_value(call, &option_base),
+					.given_source = call_value(call, &option_source) };
 
 	if (call_require(&request.folder, call, &option_into, err) ||
 	    call_number(&request.source, call, &source_index_option, 0, UINT16_MAX, err) ||
@@ -30,7 +31,7 @@ static int run(struct call *call, struct error *err)
 		return -1;
 	print_replay(call, &report.replay);
 	if (report.record.is_stopped)
-		print_stop(call, &report.record, request.folder);
+		print_stop(call, &report.replay, &report.record, request.folder);
 	else
 		print_line(call->out,
 			   "\nThe patches for %s are commits after the tag '" WORKSPACE_ROOT_TAG

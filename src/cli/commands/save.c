@@ -36,17 +36,29 @@ static void print_saved(const struct call *call, const struct saved_patches *pat
 
 static void print_casualties(const struct call *call, const struct save_report *report)
 {
-	ARRAY_EACH(const struct casualty, casualty, &report->casualties)
+	const struct casualty *failing = NULL;
+
+	ARRAY_EACH(const struct casualty, casualty, &report->casualties) {
+		if (casualty->harm == HARM_LOST) {
+			print_warning(
+				"on %s, the change of %s would be lost; to go ahead, save with "
+				"--force, then list its old text again wherever it is needed",
+				casualty->platform, casualty->patch);
+			continue;
+		}
 		print_warning("on %s, %s %s apply: %s", casualty->platform, casualty->patch,
-			      casualty->is_new ? "would no longer" : "still does not",
+			      casualty->harm == HARM_NOW_FAILS ? "would no longer"
+							       : "still does not",
 			      casualty->evidence);
-	if (report->casualties.count)
+		failing = failing ? failing : casualty;
+	}
+	if (failing)
 		print_problem("%s with: feedpatch edit %s --platform %s --into DIR",
 			      report->result == SAVE_DONE
 				      ? "mend that"
 				      : "to go ahead, save with --force, then mend that",
 			      text_for_shell(call->context.arena, report->record.recipe),
-			      report->casualties.items->platform);
+			      failing->platform);
 }
 
 static int print_report(const struct call *call, const struct save_request *request,
@@ -57,7 +69,7 @@ static int print_report(const struct call *call, const struct save_request *requ
 	if (report->result == SAVE_STOPPED)
 		print_replay(call, &report->replay);
 	if (report->result == SAVE_STOPPED && !request->dry_run)
-		print_stop(call, &report->record, request->folder);
+		print_stop(call, &report->replay, &report->record, request->folder);
 	if (report->result == SAVE_UNRESOLVED)
 		print_problem("%s", report->refusal);
 	if (report->result == SAVE_DONE && request->dry_run) {
@@ -74,7 +86,10 @@ static int print_report(const struct call *call, const struct save_request *requ
 			      report->untracked.count > 1 ? " and more" : "");
 	print_casualties(call, report);
 	if (report->result != SAVE_DONE || request->dry_run || !report->writeback.edits.count)
-		print_problem("the recipe was not changed");
+		print_problem("the recipe was not changed%s",
+			      report->record.is_stopped
+				      ? "; it is written once every patch is through"
+				      : "");
 	return 0;
 }
 
@@ -106,7 +121,7 @@ static void print_as_json(const struct save_request *request, const struct save_
 		json_array_append_new(failing,
 				      json_pack("{sososb}", "patch", json_text(casualty->patch),
 						"platform", json_text(casualty->platform), "new",
-						casualty->is_new));
+						casualty->harm != HARM_STILL_FAILS));
 	print_json(json_pack(
 		"{sbsososo}", "saved", report->result == SAVE_DONE && !request->dry_run, "patches",
 		report->record.is_stopped ? replay_json(&report->replay, &report->record)

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "ops/backport/names.h"
 #include "ops/backport/recipe.h"
 #include "ops/backport/rule.h"
+#include "ops/patch_name.h"
 #include "tree/transaction.h"
 
 struct job {
@@ -191,23 +191,13 @@ static int add_as_rules(struct job *job, struct error *err)
 	return 0;
 }
 
-static int open_recipe(struct feedstock *out, const struct context *context,
-		       const struct backport_request *request, struct error *err)
-{
-	/* Undoing a killed run may change the recipe, so it is read again. */
-	if (feedstock_open(out, context, request->recipe, err) ||
-	    transaction_ready(context, out->folder, !request->dry_run, err))
-		return -1;
-	return feedstock_open(out, context, request->recipe, err);
-}
-
 int backport_run(struct backport_report *out, const struct context *context,
 		 const struct backport_request *request, struct error *err)
 {
 	struct feedstock *feedstock = ARENA_NEW(context->arena, struct feedstock);
 
 	*out = (struct backport_report){ feedstock };
-	if (open_recipe(feedstock, context, request, err))
+	if (feedstock_open_to_edit(feedstock, context, request->recipe, !request->dry_run, err))
 		return -1;
 	struct job job = { context->arena,
 			   request,

@@ -5,6 +5,7 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "ops/own_source.h"
 #include "ops/prepare.h"
 #include "ops/source/source.h"
 #include "ops/staging.h"
@@ -42,7 +43,10 @@ static int read_old_base(struct file_edits *out, const struct workspace *workspa
 	source.no_hoist = own->no_hoist;
 	if (source_open(&tree, workspace->context, &source, workspace->plan.folder, &wanted, err) ||
 	    tree_list(&paths, tree, err))
-		return -1;
+		return error_set(
+			err, err->status,
+			"%s\nOr leave out --base, and resolve conflicts from the hunks alone",
+			err->message);
 	for (size_t at = 0; at < paths.count; at++) {
 		struct file_edit edit = { paths.items[at] };
 		bool is_wanted = false;
@@ -98,6 +102,16 @@ static int fill(struct replay *out, struct workspace *workspace, const struct fi
 	return workspace_store(workspace, out->head, err);
 }
 
+static bool is_stand_in(const struct context *context, const struct edit_request *request,
+			size_t source)
+{
+	struct error unproved;
+
+	return source == 0 && request->given_source &&
+	       source_require_own(context, request->given_source, request->plan->recipe,
+				  request->plan->folder, &unproved);
+}
+
 int workspace_edit(struct edit_report *out, const struct context *context,
 		   const struct edit_request *request, struct error *err)
 {
@@ -114,6 +128,7 @@ int workspace_edit(struct edit_report *out, const struct context *context,
 	    staging_begin(&staging, context, request->folder, err))
 		return -1;
 	workspace->record.fuzz = request->fuzz;
+	workspace->record.is_stand_in = is_stand_in(context, request, source);
 	workspace->folder = staging.tree;
 	int rc = fill(&out->replay, workspace, &old_base, err) ? -1 : staging_commit(&staging, err);
 	staging_end(&staging);

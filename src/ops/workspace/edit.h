@@ -12,6 +12,7 @@ struct edit_request {
 	size_t source;		      /* an index; or any, for the first that has patches */
 	const char *folder;	      /* absent or empty, and left so on failure */
 	const char *old_base;	      /* what --base said, or NULL */
+	const char *given_source;     /* what --source said, or NULL; the plan has it already */
 	size_t fuzz;
 };
 

@@ -37,13 +37,21 @@ static int read_series(struct series *out, const struct workspace *workspace,
 	return 0;
 }
 
-static const struct source *own_source(const struct workspace *workspace)
+static bool is_in_workspace(const struct workspace *workspace, const struct source *source)
 {
-	return &workspace->plan.recipe->sources.items[workspace->record.source];
+	return source_fetches_same(
+		source, &workspace->plan.recipe->sources.items[workspace->record.source]);
 }
 
-static int judge(struct judgements *out, struct overlay **result, const struct workspace *workspace,
-		 const struct source *source, const struct file_edits *edits, struct error *err)
+/* A series that has been judged, and the tree that it leaves. */
+struct trial {
+	struct judgements judgements;
+	struct overlay *result;
+};
+
+/* On the workspace's unpatched files, or with `fetch` on the source itself. */
+static int judge(struct trial *out, const struct workspace *workspace, const struct source *source,
+		 bool fetch, const struct file_edits *edits, struct error *err)
 {
 	struct arena *arena = workspace->context->arena;
 	struct tree tree = tree_of_commit(arena, workspace->repository, workspace->record.root);
@@ -54,11 +62,12 @@ static int judge(struct judgements *out, struct overlay **result, const struct w
 		return -1;
 	struct strings wanted = series_wanted_paths(arena, series);
 
-	if (!source_fetches_same(source, own_source(workspace)) &&
+	if (fetch &&
 	    source_open(&tree, workspace->context, source, workspace->plan.folder, &wanted, err))
 		return -1;
-	*result = overlay_new(arena, tree);
-	return series_judge(out, workspace->context, series, *result, &options, err);
+	out->result = overlay_new(arena, tree);
+	return series_judge(&out->judgements, workspace->context, series, out->result, &options,
+			    err);
 }
 
 /* A path at which the tree is not as in the commit, or NULL. */
@@ -86,18 +95,19 @@ static int find_difference(const char **out, const struct workspace *workspace,
 int proof_of_own_series(struct judgements *out, const struct workspace *workspace,
 			const struct writeback *writeback, const char *head, struct error *err)
 {
-	struct overlay *result;
 	const char *different;
+	struct trial trial;
 	struct recipe recipe;
 
 	if (workspace_render(&recipe, workspace, &writeback->feedstock, err))
 		return -1;
 	if (workspace->record.source >= recipe.sources.count)
 		return error_input(err, "the recipe would lose a source; edit it by hand");
-	if (judge(out, &result, workspace, &recipe.sources.items[workspace->record.source],
+	if (judge(&trial, workspace, &recipe.sources.items[workspace->record.source], false,
 		  &writeback->edits, err) ||
-	    find_difference(&different, workspace, result, head, err))
+	    find_difference(&different, workspace, trial.result, head, err))
 		return -1;
+	*out = trial.judgements;
 	ARRAY_EACH(const struct judgement, judgement, out)
 		if (!verdict_is_accepted(judgement->verdict, false))
 			return error_input(
@@ -115,45 +125,111 @@ int proof_of_own_series(struct judgements *out, const struct workspace *workspac
 	return 0;
 }
 
-static bool is_touched(const struct workspace *workspace, const struct writeback *writeback,
-		       const struct source *before, const struct source *after)
+struct prover {
+	struct casualties *casualties;
+	struct arena *arena;
+	const struct workspace *workspace;
+	const struct writeback *writeback;
+	struct tree head;
+	struct sources tried;
+};
+
+static bool is_touched(const struct prover *prover, const struct source *before,
+		       const struct source *after)
 {
 	ARRAY_EACH(const struct patch_entry, entry, &after->patches)
-		if (edit_of(workspace->context->arena, &writeback->edits, entry->name))
+		if (edit_of(prover->arena, &prover->writeback->edits, entry->name))
 			return true;
 	return !source_equal(before, after);
 }
 
-static bool failed_before(const struct judgements *before, const char *name)
+static const struct judgement *judgement_of(const struct trial *trial, const char *name)
 {
-	ARRAY_EACH(const struct judgement, judgement, before)
+	ARRAY_EACH(const struct judgement, judgement, &trial->judgements)
 		if (strcmp(judgement->entry->name, name) == 0)
-			return !verdict_is_accepted(judgement->verdict, false);
-	return false;
+			return judgement;
+	return NULL;
 }
 
-static int try_source(struct casualties *out, const struct workspace *workspace,
-		      const struct writeback *writeback, const struct source *before,
-		      const struct source *after, const char *platform, struct error *err)
+static void find_failures(const struct prover *prover, const struct trial *was,
+			  const struct trial *is, const char *platform)
 {
-	struct judgements was, is;
-	struct overlay *unused;
-
-	if (judge(&is, &unused, workspace, after, &writeback->edits, err))
-		return -1;
-	if (judgements_are_accepted(&is, false))
-		return 0;
-	if (judge(&was, &unused, workspace, before, &(struct file_edits){ 0 }, err))
-		return -1;
-	ARRAY_EACH(const struct judgement, judgement, &is) {
+	ARRAY_EACH(const struct judgement, judgement, &is->judgements) {
 		const char *name = judgement->entry->name;
+		const struct judgement *earlier = judgement_of(was, name);
+		bool failed = earlier && !verdict_is_accepted(earlier->verdict, false);
 
 		if (!verdict_is_accepted(judgement->verdict, false))
-			ARRAY_PUSH(workspace->context->arena, out,
+			ARRAY_PUSH(prover->arena, prover->casualties,
 				   (struct casualty){ name, platform, judgement->evidence,
-						      !failed_before(&was, name) });
+						      failed ? HARM_STILL_FAILS : HARM_NOW_FAILS });
+	}
+}
+
+static int verdict_on(enum verdict *out, const struct prover *prover,
+		      const struct series_entry *entry, struct tree tree, struct error *err)
+{
+	struct judge_options options = workspace_judge_options(prover->workspace);
+	struct series one = { 0 };
+	struct judgements judgements;
+
+	ARRAY_PUSH(prover->arena, &one, *entry);
+	if (series_judge(&judgements, prover->workspace->context, &one,
+			 overlay_new(prover->arena, tree), &options, err))
+		return -1;
+	*out = judgements.items->verdict;
+	return 0;
+}
+
+/*
+ * A change that the person took out can be made again here. If it can only there, it went into a
+ * patch that the variant does not list, or was dropped on the evidence of another source.
+ */
+static int is_lost(bool *out, const struct prover *prover, const struct series_entry *old,
+		   struct tree result, struct error *err)
+{
+	enum verdict here, there;
+
+	if (verdict_on(&here, prover, old, prover->head, err) ||
+	    verdict_on(&there, prover, old, result, err))
+		return -1;
+	*out = verdict_is_carried(there) && here != there && here != VERDICT_APPLIES &&
+	       here != VERDICT_FUZZY;
+	return 0;
+}
+
+static int find_losses(const struct prover *prover, const struct trial *was, const struct trial *is,
+		       const char *platform, struct error *err)
+{
+	ARRAY_EACH(const struct judgement, old, &was->judgements) {
+		const struct judgement *new = judgement_of(is, old->entry->name);
+		bool is_rewritten = new &&verdict_is_accepted(new->verdict, false) &&
+				    !slice_equal(new->entry->bytes, old->entry->bytes);
+		bool lost = false;
+
+		if (verdict_is_carried(old->verdict) && (!new || is_rewritten) &&
+		    is_lost(&lost, prover, old->entry, overlay_tree(is->result), err))
+			return -1;
+		if (lost)
+			ARRAY_PUSH(
+				prover->arena, prover->casualties,
+				(struct casualty){ old->entry->name, platform, .harm = HARM_LOST });
 	}
 	return 0;
+}
+
+static int try_source(const struct prover *prover, const struct source *before,
+		      const struct source *after, const char *platform, struct error *err)
+{
+	const struct workspace *workspace = prover->workspace;
+	bool fetch = workspace->record.is_stand_in || !is_in_workspace(workspace, after);
+	struct trial was, is;
+
+	if (judge(&is, workspace, after, fetch, &prover->writeback->edits, err) ||
+	    judge(&was, workspace, before, fetch, &(struct file_edits){ 0 }, err))
+		return -1;
+	find_failures(prover, &was, &is, platform);
+	return find_losses(prover, &was, &is, platform, err);
 }
 
 static bool is_among(const struct sources *sources, const struct source *source)
@@ -164,18 +240,17 @@ static bool is_among(const struct sources *sources, const struct source *source)
 	return false;
 }
 
-static int try_variant(struct casualties *out, struct sources *tried,
-		       const struct workspace *workspace, const struct writeback *writeback,
-		       const struct recipe *before, const struct recipe *after, struct error *err)
+static int try_variant(struct prover *prover, const struct recipe *before,
+		       const struct recipe *after, struct error *err)
 {
 	for (size_t i = 0; i < MIN(before->sources.count, after->sources.count); i++) {
 		const struct source *was = &before->sources.items[i],
 				    *is = &after->sources.items[i];
 
-		if (is_among(tried, is) || !is_touched(workspace, writeback, was, is))
+		if (is_among(&prover->tried, is) || !is_touched(prover, was, is))
 			continue;
-		ARRAY_PUSH(workspace->context->arena, tried, *is);
-		if (try_source(out, workspace, writeback, was, is, after->platform, err))
+		ARRAY_PUSH(prover->arena, &prover->tried, *is);
+		if (try_source(prover, was, is, after->platform, err))
 			return error_wrap(err, "cannot check the save for %s (--force skips this)",
 					  after->platform);
 	}
@@ -183,10 +258,12 @@ static int try_variant(struct casualties *out, struct sources *tried,
 }
 
 int proof_of_other_variants(struct casualties *out, const struct workspace *workspace,
-			    const struct writeback *writeback, struct error *err)
+			    const struct writeback *writeback, const char *head, struct error *err)
 {
+	struct arena *arena = workspace->context->arena;
+	struct prover prover = { out, arena, workspace, writeback,
+				 tree_of_commit(arena, workspace->repository, head) };
 	struct feedstock edited = writeback->feedstock;
-	struct sources tried = { 0 };
 
 	*out = (struct casualties){ 0 };
 	edited.keep_repeats = true;
@@ -196,7 +273,7 @@ int proof_of_other_variants(struct casualties *out, const struct workspace *work
 		if (feedstock_render_like(&renderings, workspace->context, &edited, before, err))
 			return -1;
 		ARRAY_EACH(const struct recipe, after, &renderings)
-			if (try_variant(out, &tried, workspace, writeback, before, after, err))
+			if (try_variant(&prover, before, after, err))
 				return -1;
 	}
 	return 0;

@@ -4,11 +4,17 @@
 
 #include "ops/workspace/writeback.h"
 
-/* A patch that does not apply in another variant. */
+enum harm {
+	HARM_STILL_FAILS, /* as it did before the save */
+	HARM_NOW_FAILS,
+	HARM_LOST, /* its change would be missing there, though it was not taken out here */
+};
+
+/* A patch that fares badly in another variant. */
 struct casualty {
 	const char *patch, *platform;
-	const char *evidence;
-	bool is_new; /* it did apply before the save */
+	const char *evidence; /* of a failure */
+	enum harm harm;
 };
 
 struct casualties {
@@ -19,8 +25,11 @@ struct casualties {
 int proof_of_own_series(struct judgements *out, const struct workspace *workspace,
 			const struct writeback *writeback, const char *head, struct error *err);
 
-/* Judges the other variants that the save touches. Their sources may have to be fetched. */
+/*
+ * Judges the other variants that the save touches, and the workspace's own if it was made from a
+ * stand-in. Their sources may have to be fetched.
+ */
 int proof_of_other_variants(struct casualties *out, const struct workspace *workspace,
-			    const struct writeback *writeback, struct error *err);
+			    const struct writeback *writeback, const char *head, struct error *err);
 
 #endif

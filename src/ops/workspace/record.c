@@ -8,6 +8,9 @@
 #define RECORD_SHAPE "{si ss ss so si ss si ss ss so si sb so so}"
 #define PATCH_SHAPE "{ss ss so ss sb sb}"
 
+/* Beside that shape, and only if it is true. */
+#define STAND_IN_KEY "stand_in"
+
 static json_t *list_json(const struct strings *strings)
 {
 	json_t *list = json_array();
@@ -49,6 +52,8 @@ int record_format(struct slice *out, struct arena *arena, const struct record *r
 		(int)record->next, "stopped", record->is_stopped, "conflicts",
 		list_json(&record->conflicts), "unmarked", list_json(&record->unmarked));
 
+	if (record->is_stand_in)
+		failed |= json_object_set_new(object, STAND_IN_KEY, json_true());
 	failed |= json_dump_callback(object, add_dumped, &text, JSON_INDENT(1));
 	json_decref(object);
 	buffer_add_byte(&text, '\n');
@@ -102,6 +107,7 @@ static bool read_record(struct record *out, struct arena *arena, json_t *object)
 	out->fuzz = (size_t)fuzz;
 	out->next = (size_t)next;
 	out->is_stopped = stopped;
+	out->is_stand_in = json_is_true(json_object_get(object, STAND_IN_KEY));
 	return read_list(&out->variant_files, arena, variant_files) &&
 	       read_list(&out->conflicts, arena, conflicts) &&
 	       read_list(&out->unmarked, arena, unmarked) &&

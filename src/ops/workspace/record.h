@@ -13,8 +13,7 @@ struct recorded_patch {
 	struct strings commits;
 	const char *verdict; /* when it was read; "" if it has not been reached */
 	bool had_builder_problem;
-	/* It was carried to a new source or past a conflict, so is saved as `bump` would leave it.
-	 */
+	/* Carried to a new source or past a conflict, and so saved as `bump` would leave it. */
 	bool is_rebased;
 };
 
@@ -28,6 +27,7 @@ struct record {
 	struct strings variant_files;
 	size_t source;	      /* its index in the recipe */
 	const char *identity; /* a hash of where that source comes from */
+	bool is_stand_in;     /* made from a --source that no checksum shows to be that one */
 	size_t fuzz;
 	const char *root;     /* the commit of the unpatched source */
 	const char *old_base; /* a commit of the files that the series was written for; or "" */

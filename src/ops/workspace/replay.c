@@ -18,7 +18,7 @@ static const struct series_entry *next_entry(const struct workspace *workspace)
 	return &workspace->series->items[workspace->record.next];
 }
 
-static const struct patch_commit *next_part(const struct workspace *workspace)
+const struct patch_commit *replay_next_part(const struct workspace *workspace)
 {
 	return &next_entry(workspace)->patch->commits.items[next_patch(workspace)->commits.count];
 }
@@ -45,7 +45,7 @@ static const char *fit_for_git(const char *field, const char *otherwise)
 int replay_commit_next(const char **out, const struct workspace *workspace, const char *parent,
 		       const struct file_edits *edits, struct error *err)
 {
-	const struct patch_commit *part = next_part(workspace);
+	const struct patch_commit *part = replay_next_part(workspace);
 	struct signature author = { fit_for_git(part->author_name, WORKSPACE_AUTHOR),
 				    fit_for_git(part->author_email, WORKSPACE_EMAIL) };
 	struct buffer message = { workspace->context->arena };
@@ -141,7 +141,7 @@ static int take_step(struct player *player, const struct judgement *judgement, s
 	const char *commit = "";
 
 	ARRAY_EACH(const struct step, step, &judgement->steps) {
-		if (step->commit != next_part(player->workspace) || !step->edits.count)
+		if (step->commit != replay_next_part(player->workspace) || !step->edits.count)
 			continue;
 		if (replay_commit_next(&commit, player->workspace, player->replay->head,
 				       &step->edits, err))
@@ -157,23 +157,34 @@ static bool needs_person(const struct judgement *judgement)
 	return !verdict_is_carried(judgement->verdict) && judgement->verdict != VERDICT_MERGED;
 }
 
+/* As edits, these are a new file with the old source's text, which would undo upstream's changes.
+ */
+static bool renames_or_copies(const struct patch_commit *commit)
+{
+	ARRAY_EACH(const struct change, change, &commit->changes)
+		if (change->type == CHANGE_RENAME || change->type == CHANGE_COPY)
+			return true;
+	return false;
+}
+
 static int find_conflict(struct player *player, const struct series *one, int strip,
 			 struct error *err)
 {
 	struct judge_options plain = workspace_judge_options(player->workspace);
 	struct conflict *conflict = &player->replay->conflict;
+	const struct patch_commit *commit = one->items->patch->commits.items;
 	struct judgements on_base = { 0 };
 
 	conflict->patch = one->items->name;
-	if (tree_exists(player->options.base) &&
+	if (tree_exists(player->options.base) && !renames_or_copies(commit) &&
 	    series_judge(&on_base, player->workspace->context, one,
 			 overlay_new(player->arena, player->options.base), &plain, err))
 		return -1;
 	if (on_base.count && on_base.items->steps.count)
 		return conflict_from_edits(conflict, player->arena, head_tree(player),
 					   &on_base.items->steps.items->edits, err);
-	return conflict_from_hunks(conflict, player->arena, head_tree(player),
-				   one->items->patch->commits.items, strip, plain.fuzz, err);
+	return conflict_from_hunks(conflict, player->arena, head_tree(player), commit, strip,
+				   plain.fuzz, err);
 }
 
 static void record_stop(struct record *record, struct arena *arena, const struct conflict *conflict)

@@ -26,6 +26,9 @@ int replay_commit_next(const char **out, const struct workspace *workspace, cons
 /* Records the commit that came next, or "" for none, and moves on. */
 void replay_advance(struct workspace *workspace, const char *commit);
 
+/* The commit of a patch file that comes next in the series. */
+const struct patch_commit *replay_next_part(const struct workspace *workspace);
+
 /* The value of WORKSPACE_TRAILER for the commit that comes next. */
 const char *replay_next_key(const struct workspace *workspace);
 

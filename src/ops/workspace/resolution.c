@@ -53,7 +53,8 @@ static const char *find_leftover(const struct workspace *workspace, const struct
 
 		if (line)
 			return arena_printf(
-				workspace->context->arena, "%s:%zu still has a conflict marker",
+				workspace->context->arena,
+				"%s:%zu still has a conflict marker; resolve it, and save again",
 				path_join(workspace->context->arena, workspace->folder, edit->path),
 				line);
 	}
@@ -71,6 +72,20 @@ static const char *find_undecided(const struct workspace *workspace,
 				"%s is unmerged; make it as it should be, then 'git add' or"
 				" 'git rm' it",
 				status->unmerged.items[i]);
+	return NULL;
+}
+
+/* `git reset` leaves a file that the patch makes in place, but out of any commit. */
+static const char *find_unstaged(const struct workspace *workspace,
+				 const struct workbench_status *status)
+{
+	ARRAY_EACH(const struct change, change, &replay_next_part(workspace)->changes)
+		ARRAY_EACH(const char *const, path, &status->untracked)
+			if (path_ends(change->new_name, *path))
+				return arena_printf(workspace->context->arena,
+						    "the patch has %s, which git does not track;"
+						    " 'git add' or delete it",
+						    *path);
 	return NULL;
 }
 
@@ -103,6 +118,8 @@ int resolution_take(struct resolution *out, struct workspace *workspace, const c
 	out->refusal = find_leftover(workspace, &edits);
 	if (!out->refusal && !drop)
 		out->refusal = find_undecided(workspace, status);
+	if (!out->refusal && !drop)
+		out->refusal = find_unstaged(workspace, status);
 	if (!out->refusal && !drop && !edits.count)
 		out->refusal = arena_printf(arena,
 					    "nothing of %s is left; if the source no longer"

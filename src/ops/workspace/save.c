@@ -102,10 +102,10 @@ static int write_back(struct save_report *out, struct workspace *workspace,
 	    writeback_plan(&out->writeback, workspace, &drafts, err) ||
 	    proof_of_own_series(&out->judgements, workspace, &out->writeback, head, err) ||
 	    (!request->force &&
-	     proof_of_other_variants(&out->casualties, workspace, &out->writeback, err)))
+	     proof_of_other_variants(&out->casualties, workspace, &out->writeback, head, err)))
 		return -1;
 	ARRAY_EACH(const struct casualty, casualty, &out->casualties)
-		if (casualty->is_new)
+		if (casualty->harm != HARM_STILL_FAILS)
 			out->result = SAVE_WOULD_BREAK;
 	if (out->result != SAVE_DONE || request->dry_run)
 		return 0;

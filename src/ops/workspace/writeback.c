@@ -4,8 +4,10 @@
 
 #include "base/fs.h"
 #include "base/path.h"
-#include "ops/backport/names.h"
+#include "ops/patch_name.h"
+#include "ops/patch_users.h"
 #include "ops/recipe_edit.h"
+#include "recipe/entries.h"
 
 struct writer {
 	struct writeback *out;
@@ -13,7 +15,9 @@ struct writer {
 	const struct workspace *workspace;
 	const struct source *source;
 	struct patch_drafts *drafts;
-	bool *is_dropped; /* for each recorded patch */
+	/* For each recorded patch: */
+	bool *is_dropped;
+	const char **why_file_stays;
 };
 
 const char *save_action_name(enum save_action action)
@@ -190,8 +194,6 @@ static int edit_file(const struct writer *writer, const char *name, const struct
 
 	if (fs_read_file(&edit.before, writer->arena, path_join(writer->arena, folder, name), err))
 		return -1;
-	if (!bytes && path_escapes(edit.path))
-		return 0;
 	if (path_escapes(edit.path) || (bytes && edit.before.kind == FILE_SYMLINK))
 		return error_input(err,
 				   "%s is a link or lies outside %s, so others may use it; put a"
@@ -206,29 +208,51 @@ static int edit_file(const struct writer *writer, const char *name, const struct
 	return 0;
 }
 
-/* By another entry, which may be one that no variant selects. */
-static bool is_still_listed(const struct writer *writer, const struct series_entry *dropped)
+static bool is_dropped_at(const struct writer *writer, struct place place)
 {
+	const struct series *series = writer->workspace->series;
+
+	for (size_t i = 0; i < series->count; i++)
+		if (writer->is_dropped[i] && series->items[i].place.start == place.start)
+			return true;
+	return false;
+}
+
+/* As written, since no variant may select one; and as rendered, since one may be a template. */
+static struct patch_entries entries_left(const struct writer *writer)
+{
+	const struct feedstock *edited = &writer->out->feedstock;
+	struct patch_entries left = entries_written(writer->arena, edited->text, edited->format);
+	struct strings names = { 0 };
+
 	ARRAY_EACH(const struct recipe, variant, &writer->out->variants)
 		ARRAY_EACH(const struct source, source, &variant->sources)
 			ARRAY_EACH(const struct patch_entry, entry, &source->patches)
-				if (entry->place.start != dropped->place.start &&
-				    strcmp(entry->name, dropped->name) == 0)
-					return true;
-	return slice_contains(writer->out->feedstock.text, dropped->name);
+				if (!is_dropped_at(writer, entry->place))
+					strings_add_once(writer->arena, &names, entry->name);
+	for (size_t i = 0; i < names.count; i++)
+		ARRAY_PUSH(writer->arena, &left, (struct patch_entry){ names.items[i] });
+	return left;
 }
 
 static int edit_files(const struct writer *writer, struct error *err)
 {
 	const struct series *series = writer->workspace->series;
+	struct patch_entries left = entries_left(writer);
 
 	ARRAY_EACH(const struct patch_draft, draft, writer->drafts)
 		if (draft->is_changed && edit_file(writer, draft->name, &draft->bytes, err))
 			return -1;
-	for (size_t i = 0; i < series->count; i++)
-		if (writer->is_dropped[i] && !is_still_listed(writer, &series->items[i]) &&
-		    edit_file(writer, series->items[i].name, NULL, err))
+	for (size_t i = 0; i < series->count; i++) {
+		const char *name = series->items[i].name, **reason = &writer->why_file_stays[i];
+
+		if (!writer->is_dropped[i])
+			continue;
+		if (patch_reason_to_stay(reason, writer->arena, &writer->out->feedstock, &left,
+					 name, err) ||
+		    (!*reason && edit_file(writer, name, NULL, err)))
 			return -1;
+	}
 	return 0;
 }
 
@@ -246,7 +270,8 @@ static void list_patches(const struct writer *writer)
 		ARRAY_PUSH(writer->arena, &writer->out->patches, saved);
 	}
 	for (size_t i = 0; i < series->count; i++) {
-		struct saved_patch saved = { series->items[i].name, SAVE_DROPPED };
+		struct saved_patch saved = { series->items[i].name, SAVE_DROPPED,
+					     writer->why_file_stays[i] };
 
 		if (!writer->is_dropped[i])
 			saved = (struct saved_patch){
@@ -265,9 +290,16 @@ int writeback_plan(struct writeback *out, const struct workspace *workspace,
 		   struct patch_drafts *drafts, struct error *err)
 {
 	struct arena *arena = workspace->context->arena;
-	struct writer writer = { out,	    arena,
-				 workspace, &workspace->plan.items[workspace->record.source].source,
-				 drafts,    ARENA_ARRAY(arena, bool, workspace->series->count) };
+	size_t count = workspace->series->count;
+	struct writer writer = {
+		.out = out,
+		.arena = arena,
+		.workspace = workspace,
+		.source = &workspace->plan.items[workspace->record.source].source,
+		.drafts = drafts,
+		.is_dropped = ARENA_ARRAY(arena, bool, count),
+		.why_file_stays = ARENA_ARRAY(arena, const char *, count),
+	};
 	struct recipe_edit *edit;
 	size_t built;
 

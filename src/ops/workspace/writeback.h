@@ -1,5 +1,4 @@
-/* The edits of a recipe's folder that make its series say what the drafts do. Nothing is written.
- */
+/* The edits of a recipe's folder, in memory, that make its series say what the drafts do. */
 #ifndef OPS_WORKSPACE_WRITEBACK_H
 #define OPS_WORKSPACE_WRITEBACK_H
 

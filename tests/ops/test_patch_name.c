@@ -1,4 +1,4 @@
-#include "ops/backport/names.h"
+#include "ops/patch_name.h"
 #include "support/unit.h"
 
 static const char *next_after(const char *names)

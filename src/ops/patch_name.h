@@ -1,6 +1,6 @@
 /* Names a recipe's next patch as its other patches are named. */
-#ifndef OPS_BACKPORT_NAMES_H
-#define OPS_BACKPORT_NAMES_H
+#ifndef OPS_PATCH_NAME_H
+#define OPS_PATCH_NAME_H
 
 #include "base/error.h"
 #include "base/slice.h"
