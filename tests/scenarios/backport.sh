@@ -403,3 +403,43 @@ test_a_path_that_matches_nothing_is_named() {
 	says 'no changed file matches --path inlcude/*'
 	never_says '--path src'
 }
+
+test_a_new_rule_leaves_the_others_as_they_are() {
+	release
+	recipe
+	seq -f 'line %g' 40 | write prefix/include/src/calc.c
+	fix=$(change 's/^line 20$/fixed/' Fix)
+	local ours=(rules: '  - name: fix' '    why: a header is missing' '    files: include/src/calc.c'
+		'    find: line 40' '    replace: |-' '      line forty' '      #include <stdint.h>')
+	write recipe/feedpatch.yaml "${ours[@]}" '  # the end'
+	exits 0 backport recipe "$fix" --upstream up --rule --prefix prefix
+	head -n 9 recipe/feedpatch.yaml >top
+	holds top "${ours[@]}" '  - name: "fix-again"'
+
+	rm -r recipe/rules
+	write recipe/feedpatch.yaml "${ours[@]/|-/|+}" ''
+	changes_nothing 2 "$fix" --upstream up --rule --prefix prefix
+	says 'cannot add to its list'
+	write recipe/feedpatch.yaml 'rules: [abseil-friend-hash-state]'
+	changes_nothing 2 "$fix" --upstream up --rule --prefix prefix
+	says 'cannot add to its list'
+	changes_nothing 2 "$fix" --upstream up --rule --prefix prefix --only 'win and'
+	says --only
+	changes_nothing 2 "$fix" --rule --prefix prefix
+	says "a rule's upstream is not the recipe's"
+	write recipe/feedpatch.yaml 'rules: []'
+	exits 0 backport recipe "$fix" --upstream up --rule --prefix prefix
+	exits 0 rewrite --prefix prefix --rules recipe/feedpatch.yaml
+	grep -qx fixed prefix/include/src/calc.c
+}
+
+test_an_adapted_patch_is_not_replaced_by_the_commit_that_it_names() {
+	release
+	recipe
+	change 's/^line 20$/upstream way/' Fix
+	start_server
+	git_in up format-patch -1 --stdout | sed 's/^-line 20/-patched 20/; s/^+upstream way/+our way/' |
+		serve "$SERVER/adapted.patch"
+	changes_nothing 1 "$SERVER/adapted.patch" --upstream up
+	says 'changes other lines'
+}

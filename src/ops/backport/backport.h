@@ -1,5 +1,4 @@
-/* Turns upstream's commits into a recipe's next patches, or into its rules. See docs/backport.md.
- */
+/* Turns upstream's commits into a recipe's next patches or rules. See docs/backport.md. */
 #ifndef OPS_BACKPORT_BACKPORT_H
 #define OPS_BACKPORT_BACKPORT_H
 

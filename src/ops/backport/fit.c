@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
 #include "git/text.h"
 #include "ops/refresh.h"
 #include "ops/undone.h"
@@ -21,22 +20,6 @@ static int judge(struct judgement *out, const struct fitting *fitting,
 		return -1;
 	*out = judgements.items[0];
 	return 0;
-}
-
-static struct slice changed_lines(struct arena *arena, const struct patch_commit *commit)
-{
-	struct buffer text = { arena };
-
-	ARRAY_EACH(const struct change, change, &commit->changes) {
-		buffer_printf(&text, "file %d %d\n", change->type,
-			      change->new_kind == FILE_EXECUTABLE);
-		ARRAY_EACH(const struct hunk, hunk, &change->hunks)
-			ARRAY_EACH(const struct hunk_line, line, &hunk->lines)
-				if (line->role != LINE_CONTEXT)
-					buffer_printf(&text, "%c%.*s\n", line->role,
-						      SLICE_ARGS(slice_chomp(line->text)));
-	}
-	return buffer_slice(&text);
 }
 
 static bool is_asked_for(const struct fitting *fitting, const struct patch_commit *commit)
@@ -89,13 +72,10 @@ typedef int step_test(bool *out, const struct fitting *fitting, const struct fix
 static int is_that_commit(bool *out, const struct fitting *fitting, const struct fix *fix,
 			  const struct site *site, const struct step *step, struct error *err)
 {
-	struct arena *arena = fitting->context->arena;
-
 	(void)site;
 	(void)err;
 	*out = fix->id && slice_is(slice_of(step->commit->id), fix->id) &&
-	       slice_equal(changed_lines(arena, step->commit),
-			   changed_lines(arena, fix->entry.patch->commits.items));
+	       fix_has_lines_of(fitting->context->arena, fix, step->commit);
 	return 0;
 }
 

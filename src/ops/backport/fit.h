@@ -4,8 +4,7 @@
 
 #include "ops/backport/fixes.h"
 
-/* What some variants have when the new patch's turn comes: a source after its series, or a prefix.
- */
+/* What some variants have when the new patch's turn comes: a patched source, or a prefix. */
 struct site {
 	struct strings platforms;
 	struct tree tree;

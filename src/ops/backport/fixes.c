@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/path.h"
 #include "git/history.h"
 #include "git/text.h"
@@ -330,13 +331,45 @@ int fixes_gather(struct fixes *out, struct upstream *upstream, struct error *err
 		err, "no file changes there, so there is nothing to backport; check the commit");
 }
 
+static struct slice changed_lines(struct arena *arena, const struct patch_commit *commit)
+{
+	struct buffer text = { arena };
+
+	ARRAY_EACH(const struct change, change, &commit->changes) {
+		buffer_printf(&text, "file %d %d\n", change->type,
+			      change->new_kind == FILE_EXECUTABLE);
+		ARRAY_EACH(const struct hunk, hunk, &change->hunks)
+			ARRAY_EACH(const struct hunk_line, line, &hunk->lines)
+				if (line->role != LINE_CONTEXT)
+					buffer_printf(&text, "%c%.*s\n", line->role,
+						      SLICE_ARGS(slice_chomp(line->text)));
+	}
+	return buffer_slice(&text);
+}
+
+bool fix_has_lines_of(struct arena *arena, const struct fix *fix, const struct patch_commit *commit)
+{
+	return slice_equal(changed_lines(arena, fix->entry.patch->commits.items),
+			   changed_lines(arena, commit));
+}
+
+/* A forge gives the commit itself; any other patch may have been adapted, and kept the id. */
+static bool is_download_of(struct arena *arena, const struct fix *download, const struct fix *found)
+{
+	const struct patch_commits *commits = &found->entry.patch->commits;
+
+	return commits->count && (download->link->page != FORGE_OTHER_PATCH ||
+				  fix_has_lines_of(arena, download, commits->items));
+}
+
 int fix_find_history(struct fix *fix, struct upstream *upstream, struct error *err)
 {
 	struct arena *arena = upstream->context->arena;
 	const struct forge_link *link = fix->link;
-	const char *origin = fix->origin, *id;
 	const struct commit *commit;
 	struct error why;
+	struct fix found;
+	const char *id;
 
 	if (fix->commit || !fix->id || !find_location(upstream, link))
 		return 0;
@@ -352,8 +385,16 @@ int fix_find_history(struct fix *fix, struct upstream *upstream, struct error *e
 			       why.message);
 		return 0;
 	}
-	if (fix_of_commit(fix, upstream, commit, err))
+	if (fix_of_commit(&found, upstream, commit, err))
 		return -1;
-	fix->origin = origin;
+	if (!is_download_of(arena, fix, &found)) {
+		context_notice(upstream->context,
+			       "going on without upstream's history: its commit %.*s changes other "
+			       "lines than %s",
+			       SHORT_ID(id), fix->origin);
+		return 0;
+	}
+	found.origin = fix->origin;
+	*fix = found;
 	return 0;
 }

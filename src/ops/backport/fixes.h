@@ -36,8 +36,11 @@ int fixes_gather(struct fixes *out, struct upstream *upstream, struct error *err
 int fix_of_commit(struct fix *out, const struct upstream *upstream, const struct commit *commit,
 		  struct error *err);
 
-/* Replaces a downloaded fix by its commit in a clone. If that cannot be had, says why and leaves
- * it. */
+/* Whether the two add and remove the same lines, whatever their context. */
+bool fix_has_lines_of(struct arena *arena, const struct fix *fix,
+		      const struct patch_commit *commit);
+
+/* Replaces a downloaded fix by its commit in a clone; or says why not, and leaves it. */
 int fix_find_history(struct fix *fix, struct upstream *upstream, struct error *err);
 
 #endif

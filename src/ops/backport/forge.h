@@ -27,8 +27,7 @@ bool forge_link_parse(struct forge_link *out, struct arena *arena, const char *u
 /* The ref that holds a pull request's commits. */
 const char *forge_pull_ref(struct arena *arena, const struct forge_link *link);
 
-/* Downloads the page's patch. A token is used only if it is refused without, and only on its host.
- */
+/* Downloads the page's patch. A token is sent only after a refusal, and only to its host. */
 int forge_fetch_patch(struct patch **out, const struct context *context,
 		      const struct forge_link *link, struct error *err);
 

@@ -67,7 +67,7 @@ static int try_blocks(struct recipe_target *target, struct sources blocks, struc
 	struct arena *arena = target->context->arena;
 	struct feedstock probed = *target->feedstock;
 	struct editor *editor = editor_new(arena, probed.file, probed.text, probed.format);
-	struct listings listings = { 0 };
+	struct listing_variants listings = { 0 };
 	struct recipes variants;
 	struct place place;
 
@@ -88,7 +88,8 @@ static int try_blocks(struct recipe_target *target, struct sources blocks, struc
 			if (probes > 1)
 				return 0;
 			if (probes)
-				ARRAY_PUSH(arena, &listings, (struct listing){ *recipe, i });
+				ARRAY_PUSH(arena, &listings,
+					   (struct listing_variant){ *recipe, i });
 		}
 	if (listings.count > target->listings.count) {
 		target->listings = listings;
@@ -185,7 +186,7 @@ int recipe_target_open(struct sites *out, const struct recipe_target *target,
 	ARRAY_EACH(const struct fix, fix, fixes)
 		ARRAY_PUSH(arena, &all, fix->entry);
 	for (size_t i = 0; i < target->listings.count; i++) {
-		const struct listing *listing = &target->listings.items[i];
+		const struct listing_variant *listing = &target->listings.items[i];
 
 		if (plan_of_variant(&plans[i], &maker.shelf, target->feedstock, &listing->recipe,
 				    &overrides, err))
@@ -196,7 +197,7 @@ int recipe_target_open(struct sites *out, const struct recipe_target *target,
 	}
 	maker.wanted = series_wanted_paths(arena, &all);
 	for (size_t i = 0; i < target->listings.count; i++) {
-		const struct listing *listing = &target->listings.items[i];
+		const struct listing_variant *listing = &target->listings.items[i];
 
 		if (make_site(&site, &maker, &plans[i].items[listing->source], err))
 			return -1;

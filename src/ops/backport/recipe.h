@@ -6,13 +6,13 @@
 #include "ops/recipe_edit.h"
 
 /* A variant that will list the new patches, and its source that will. */
-struct listing {
+struct listing_variant {
 	struct recipe recipe;
 	size_t source;
 };
 
-struct listings {
-	ARRAY(struct listing);
+struct listing_variants {
+	ARRAY(struct listing_variant);
 };
 
 struct recipe_target {
@@ -20,8 +20,8 @@ struct recipe_target {
 	const struct feedstock *feedstock;
 	const struct backport_request *request;
 	struct recipe_edit *edit;
-	struct sources blocks;	  /* the recipe's sources that get an entry; mostly one */
-	struct listings listings; /* at least one */
+	struct sources blocks;		  /* the recipe's sources that get an entry; mostly one */
+	struct listing_variants listings; /* at least one */
 };
 
 /* Finds the source that the request is about, and the variants that --only selects. */

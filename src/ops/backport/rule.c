@@ -119,14 +119,19 @@ static struct list_end find_list_end(struct slice text)
 	for (struct slice line, rest = text; slice_next_line(&line, &rest);) {
 		struct slice content = slice_trim(line), value = slice_trim_end(line);
 
-		if (!content.len || slice_starts(content, "#"))
+		if (!content.len)
+			continue;
+		struct slice indent = { line.ptr, (size_t)(content.ptr - line.ptr) };
+
+		/* Within an item it may be no comment, but an `#include` in a block of text. */
+		if (slice_starts(content, "#") && !(has_item && indent.len > end.indent.len))
 			continue;
 		if (!end.has_key && !slice_eat(&value, "rules:"))
 			continue;
-		if (end.has_key && content.ptr == line.ptr && !slice_starts(content, "- "))
+		if (end.has_key && !indent.len && !slice_starts(content, "- "))
 			break;
 		if (end.has_key && !has_item)
-			end.indent = (struct slice){ line.ptr, (size_t)(content.ptr - line.ptr) };
+			end.indent = indent;
 		has_item = end.has_key;
 		end.has_key = true;
 		end.offset = (size_t)(line.ptr - text.ptr) + line.len;
@@ -200,6 +205,17 @@ static int write_rules(struct buffer *out, const struct rule_target *target,
 	return 0;
 }
 
+/* New items go right after the last rule, where they could cut a block of its text short. */
+static bool last_rule_stands(const struct rules *before, const struct rules *after)
+{
+	if (!before->count)
+		return true;
+	const struct rule *old = ARRAY_LAST(before), *new = &after->items[before->count - 1];
+
+	return slice_equal(slice_of(old->find), slice_of(new->find)) &&
+	       slice_equal(slice_of(old->replace), slice_of(new->replace));
+}
+
 static int check_rules(const struct rule_target *target, const struct backports *backports,
 		       const char *path, struct slice text, struct error *err)
 {
@@ -208,10 +224,11 @@ static int check_rules(const struct rule_target *target, const struct backports 
 
 	ARRAY_EACH(const struct backport, backport, backports)
 		expected += backport->name != NULL;
-	if (rules_parse(&rules, target->context->arena, path, text, err) || rules.count != expected)
+	if (rules_parse(&rules, target->context->arena, path, text, err) ||
+	    rules.count != expected || !last_rule_stands(&target->rules, &rules))
 		return error_input(err,
 				   "%s: cannot add to its list of rules; write that list with one "
-				   "'- ' item for each, and try again",
+				   "'- ' item for each and no blank line at its end",
 				   path);
 	return 0;
 }

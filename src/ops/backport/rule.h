@@ -1,5 +1,4 @@
-/* Backports as header rules: the prefix that they are fitted to, and their place in feedpatch.yaml.
- */
+/* Backports as header rules: the prefix that they must fit, and their place in feedpatch.yaml. */
 #ifndef OPS_BACKPORT_RULE_H
 #define OPS_BACKPORT_RULE_H
 
