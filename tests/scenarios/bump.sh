@@ -178,8 +178,6 @@ test_a_source_that_would_stay_at_the_old_release_is_refused() {
 		"sha256: $(sha256 demo-1.0w.tar.gz)  # [win]"
 	changes_nothing 2 bump --to 2.0
 	says 'demo-1.0w.tar.gz' 'use the version'
-	sources "- $old" "  $sum" "- $new" "  $sum" '  folder: docs'
-	changes_nothing 2 bump --to 2.0
 }
 
 test_a_lesser_source_that_stays_is_warned_of() {

@@ -101,14 +101,14 @@ static bool fetches_anything(const struct recipe *variant)
 	return false;
 }
 
-/* A later source may be a bundled library that has the same version by chance. */
+/* Beside a source that follows, one may be a bundled library of the same version. */
 static int check_urls(struct strings *warnings, struct arena *arena, const char *file,
 		      const struct recipes *old, const struct recipe *variant, struct error *err)
 {
 	ARRAY_EACH(const struct source, source, &variant->sources) {
 		const char *url = old_url(arena, source, old);
 
-		if (url && source == variant->sources.items && variants_fetch(old, source))
+		if (url && !variant_follows(variant, old))
 			return error_input(err, "%s:%zu: %s would be built as %s on %s; " ADVICE,
 					   file, source->place.line, url, variant->version,
 					   variant->platform);

@@ -22,7 +22,7 @@ const char *with_new_version(struct arena *arena, const char *text, const char *
 
 /*
  * Compares the variants of the recipe `file` after a change of version with those before. Fails if
- * no source changed, or a first source still names the old version; warns of lesser doubts.
+ * no source changed, or none of a variant that still names the old version; warns of lesser doubts.
  */
 int require_following(struct strings *warnings, struct arena *arena, const char *file,
 		      const struct recipes *old, const struct recipes *now, struct error *err);
