@@ -121,7 +121,7 @@ function write_description(name,    i, line, in_table) {
 
 BEGIN {
 	count = read_help(overview, "")
-	for (row = 1; row <= count; row++) {
+	for (row = 1; row <= count && overview[row] != "Examples:"; row++) {
 		if (overview[row] !~ /^  [a-z]/)
 			continue
 		split(squeezed(overview[row]), columns, "\t")

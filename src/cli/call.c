@@ -14,27 +14,70 @@ struct parser {
 	char **next, **end;
 };
 
-static void accept_all(struct parser *parser, const struct option *const *table)
+static struct options accepted_by(const struct call *call)
 {
-	for (; table && *table; table++)
-		ARRAY_PUSH(parser->call->context.arena, &parser->accepted, *table);
+	const struct option *const *tables[] = { call->command->options, common_options };
+	struct options options = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(tables); i++)
+		for (const struct option *const *option = tables[i]; option && *option; option++)
+			ARRAY_PUSH(call->context.arena, &options, *option);
+	return options;
 }
 
-static int unknown_option(const struct parser *parser, struct slice spelling, struct error *err)
+static const struct option *find_named(const struct options *options, struct slice name)
 {
-	struct arena *arena = parser->call->context.arena;
+	for (size_t i = 0; i < options->count; i++)
+		if (slice_is(name, options->items[i]->name))
+			return options->items[i];
+	return NULL;
+}
+
+/* What stands before any `=`. */
+static struct slice spelling_of(const char *word)
+{
+	return (struct slice){ word, strcspn(word, "=") };
+}
+
+/* The option that a word is, with any value that is attached to it; or NULL. */
+static const struct option *find_option(const char **value, const struct parser *parser,
+					const char *word)
+{
+	struct slice name = spelling_of(word);
+
+	*value = word[name.len] ? word + name.len + 1 : NULL;
+	if (slice_eat(&name, "--"))
+		return find_named(&parser->accepted, name);
+	/* `-json` is a slip for `--json`, not `-j son`. */
+	if (!slice_eat(&name, "-") || !name.len || find_named(&parser->accepted, name))
+		return NULL;
+	*value = word[2] ? word + 2 : NULL;
+	for (size_t i = 0; i < parser->accepted.count; i++) {
+		const struct option *option = parser->accepted.items[i];
+
+		if (word[1] == option->letter && (option->value || !*value))
+			return option;
+	}
+	return NULL;
+}
+
+static int unknown_option(const struct parser *parser, const char *word, struct error *err)
+{
+	const struct call *call = parser->call;
+	struct arena *arena = call->context.arena;
+	const char *spelling = slice_string(arena, spelling_of(word));
 	struct strings names = { 0 };
-	struct slice bare = spelling;
 
 	for (size_t i = 0; i < parser->accepted.count; i++)
 		ARRAY_PUSH(arena, &names, parser->accepted.items[i]->name);
-	while (slice_eat(&bare, "-"))
-		continue;
-	const char *closest = text_closest(slice_string(arena, bare), &names);
+	const char *closest = text_closest(spelling + strspn(spelling, "-"), &names);
+
 	if (closest)
-		return error_input(err, "unknown option %.*s; did you mean --%s?",
-				   SLICE_ARGS(spelling), closest);
-	return call_usage_error(parser->call, err, "unknown option %.*s", SLICE_ARGS(spelling));
+		return error_input(err, "unknown option %s; did you mean --%s?", spelling, closest);
+	if (call->command->wraps && call->operands.count)
+		return call_usage_error(
+			call, err, "unknown option %s; put -- before the command to run", spelling);
+	return call_usage_error(call, err, "unknown option %s", spelling);
 }
 
 static bool is_choice(const char *value, const char *choices)
@@ -45,15 +88,33 @@ static bool is_choice(const char *value, const char *choices)
 	return false;
 }
 
-static int take_option(struct parser *parser, const struct option *option, const char *value,
-		       struct error *err)
+/* With $LOG unset, `--log $LOG --dry-run` must not be a real run that logs to "--dry-run". */
+static const char *next_value(struct parser *parser)
+{
+	const char *attached;
+
+	if (parser->next == parser->end || strcmp(*parser->next, "--") == 0)
+		return NULL;
+	const struct option *option = find_option(&attached, parser, *parser->next);
+
+	/* Something like -pthread is more likely a value than -p with one. */
+	if (option && (!attached || (*parser->next)[1] == '-'))
+		return NULL;
+	return *parser->next++;
+}
+
+static int parse_option(struct parser *parser, const char *word, struct error *err)
 {
 	struct call *call = parser->call;
+	const char *value;
+	const struct option *option = find_option(&value, parser, word);
 
+	if (!option)
+		return unknown_option(parser, word, err);
 	if (!option->value && value)
 		return call_usage_error(call, err, "--%s takes no value", option->name);
-	if (option->value && !value && parser->next < parser->end)
-		value = *parser->next++;
+	if (option->value && !value)
+		value = next_value(parser);
 	if (option->value && (!value || !*value))
 		return call_usage_error(call, err, "--%s needs a value (%s)", option->name,
 					option->value);
@@ -66,53 +127,47 @@ static int take_option(struct parser *parser, const struct option *option, const
 	return 0;
 }
 
-static int parse_option(struct parser *parser, const char *word, struct error *err)
+static struct slice first_usage(const struct command *command)
 {
-	const char *equals = strchr(word, '=');
-	struct slice spelling = { word, equals ? (size_t)(equals - word) : strlen(word) };
+	return (struct slice){ command->usage, strcspn(command->usage, "\n") };
+}
 
-	/* `-json` is a slip for `--json`, not `-j son`; so names are tried first. */
-	for (size_t i = 0; i < parser->accepted.count; i++) {
-		const struct option *option = parser->accepted.items[i];
+int call_refuse_operand(const struct call *call, const char *operand, struct error *err)
+{
+	struct options accepted = accepted_by(call);
 
-		if (slice_is(slice_skip(spelling, 1), option->name))
-			return unknown_option(parser, spelling, err);
-		if (word[1] == '-' && slice_is(slice_skip(spelling, 2), option->name))
-			return take_option(parser, option, equals ? equals + 1 : NULL, err);
-	}
-	for (size_t i = 0; i < parser->accepted.count; i++) {
-		const struct option *option = parser->accepted.items[i];
-
-		if (word[1] == option->letter && (option->value || !word[2]))
-			return take_option(parser, option, word[2] ? word + 2 : NULL, err);
-	}
-	return unknown_option(parser, spelling, err);
+	if (find_named(&accepted, slice_of(operand)))
+		return error_input(err, "unexpected argument '%s'; did you mean --%s?", operand,
+				   operand);
+	return call_usage_error(call, err,
+				"unexpected argument '%s'; the form is: feedpatch %s %.*s", operand,
+				call->command->name, SLICE_ARGS(first_usage(call->command)));
 }
 
 static int check_operands(const struct call *call, struct error *err)
 {
 	const struct command *command = call->command;
 
+	if (strings_contain(&call->operands, ""))
+		return error_input(err,
+				   "an argument is empty; check for a variable that is not set");
 	if (call->operands.count > command->max_operands)
-		return call_usage_error(call, err, "unexpected argument '%s'",
-					call->operands.items[command->max_operands]);
+		return call_refuse_operand(call, call->operands.items[command->max_operands], err);
 	if (call->operands.count < command->min_operands)
-		return call_usage_error(call, err, "an argument is missing: feedpatch %s %.*s",
-					command->name, (int)strcspn(command->usage, "\n"),
-					command->usage);
+		return call_usage_error(call, err,
+					"an argument is missing; the form is: feedpatch %s %.*s",
+					command->name, SLICE_ARGS(first_usage(command)));
 	return 0;
 }
 
 int call_parse(struct call *call, int argc, char **argv, struct error *err)
 {
-	struct parser parser = { call, .next = argv, .end = argv + argc };
+	struct parser parser = { call, accepted_by(call), argv, argv + argc };
 	struct strings *words = &call->operands;
 	bool options_ended = false;
 	struct error later;
 	int rc = 0;
 
-	accept_all(&parser, call->command->options);
-	accept_all(&parser, common_options);
 	while (parser.next < parser.end) {
 		const char *word = *parser.next++;
 

@@ -77,6 +77,9 @@ int call_require(const char **out, const struct call *call, const struct option 
 int call_number(size_t *out, const struct call *call, const struct option *option, size_t min,
 		size_t max, struct error *err);
 
+/* Records bad usage, for an operand that has no place, and gives -1. */
+int call_refuse_operand(const struct call *call, const char *operand, struct error *err);
+
 /* Records bad usage, pointing at the command's help, and gives -1. */
 #define call_usage_error(call, err, ...)                                                           \
 	(error_record((err), STATUS_INPUT, __VA_ARGS__),                                           \

@@ -44,7 +44,7 @@ static void print_chain(FILE *stream, struct arena *arena, const struct failure 
 
 static void print_error(FILE *stream, const struct diagnostic *error, const struct owner *owner)
 {
-	struct slice message = slice_take(slice_of(error->message), MESSAGE_WIDTH);
+	struct slice message = first_characters(slice_of(error->message), MESSAGE_WIDTH);
 
 	print_text(stream, STYLE_BOLD, "  %s:%zu: ", owner->file, error->at.line);
 	print_text(stream, STYLE_BAD, "error%s%s: ", *error->code ? " " : "", error->code);

@@ -93,22 +93,37 @@ static struct verdict_counts count_verdicts(const struct check_report *report)
 	return counts;
 }
 
-/* A command for this very recipe, to paste. */
+static void add_option(struct buffer *line, const char *option, const char *value)
+{
+	if (value)
+		buffer_printf(line, " %s %s", option, text_for_shell(line->arena, value));
+}
+
+static void add_location(struct buffer *line, const char *option, const char *location)
+{
+	if (location)
+		add_option(line, option, location_for_display(line->arena, location));
+}
+
+/* A command to paste, which judges this very recipe on the same evidence. */
 static const char *command(struct arena *arena, const struct check_request *request,
 			   const char *name, const char *version)
 {
+	const struct survey_options *survey = &request->survey;
 	struct buffer line = { arena };
 
 	buffer_printf(&line, "feedpatch %s", name);
 	if (strcmp(request->recipe, ".") != 0)
 		buffer_printf(&line, " %s%s", *request->recipe == '-' ? "./" : "",
 			      text_for_shell(arena, request->recipe));
-	if (version)
-		buffer_printf(&line, " --to %s", text_for_shell(arena, version));
-	if (request->survey.upstream)
-		buffer_printf(&line, " --upstream %s",
-			      text_for_shell(arena, location_for_display(
-							    arena, request->survey.upstream)));
+	add_option(&line, "--to", version);
+	ARRAY_EACH(const char *, file, &request->choice.files)
+		add_option(&line, "-m", *file);
+	add_location(&line, "--base", survey->base);
+	add_location(&line, "--upstream", survey->upstream);
+	add_option(&line, "--at", survey->at);
+	if (survey->fuzz != DEFAULT_FUZZ)
+		buffer_printf(&line, " --fuzz %zu", survey->fuzz);
 	return buffer_string(&line);
 }
 

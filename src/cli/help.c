@@ -14,10 +14,16 @@ void help_for_program(FILE *stream, struct arena *arena)
 		table_add(&table, STYLE_PLAIN, commands[i]->summary);
 	}
 	print_table(stream, &table);
-	print_line(stream, "\n'feedpatch COMMAND --help' has the options and examples; "
-			   "--version prints the version.\n"
-			   "Exit status: 0 done, 1 the answer is no, 2 bad usage or input, "
-			   "3 network or disk, 4 checksum.");
+	print_line(stream, "\nExamples:\n"
+			   "  feedpatch check my-feedstock\n"
+			   "  feedpatch prepare my-feedstock --into work\n"
+			   "  feedpatch bump my-feedstock --to 1.1\n"
+			   "  feedpatch pick e2ff4b3 --onto release/1.x\n");
+	print_paragraphs(
+		stream, 0,
+		"'feedpatch COMMAND --help' has the options and more examples; --version\n"
+		"prints the version. Exit status: 0 done, 1 the answer is no, 2 bad usage or\n"
+		"input, 3 network or disk, 4 checksum.\n");
 }
 
 static void add_options(struct table *table, const struct option *const *options)
@@ -44,7 +50,9 @@ void help_for_command(FILE *stream, struct arena *arena, const struct command *c
 
 	for (const char *label = "usage:"; slice_next_field(&line, &rest, '\n'); label = "   or:")
 		print_line(stream, "%s feedpatch %s %.*s", label, command->name, SLICE_ARGS(line));
-	print_line(stream, "\n%s\nOptions:", command->description);
+	print_line(stream, "%s", "");
+	print_paragraphs(stream, 0, command->description);
+	print_line(stream, "\nOptions:");
 	add_options(&table, command->options);
 	add_options(&table, common_options);
 	print_table(stream, &table);

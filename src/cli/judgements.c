@@ -44,11 +44,28 @@ json_t *judgement_json(const struct judgement *judgement, size_t source,
 			 json_text(judgement->builder_problem), "action", action);
 }
 
-const char *judgement_action(const struct judgement *judgement, bool strict)
+/* What becomes of the patch. None is applied unless `all_accepted`. */
+static const char *action_of(const struct judgement *judgement, bool all_accepted, bool strict)
 {
 	if (!verdict_is_accepted(judgement->verdict, strict))
 		return "failed";
+	if (!all_accepted)
+		return "none";
 	return judgement->verdict == VERDICT_MERGED ? "skipped" : "applied";
+}
+
+json_t *application_json(const struct preparation *application, const char *platform, bool strict)
+{
+	const struct strings platforms = { &platform, platform ? 1 : 0 };
+	json_t *patches = json_array();
+
+	for (size_t source = 0; source < application->count; source++)
+		ARRAY_EACH(const struct judgement, judgement, &application->items[source])
+			json_array_append_new(
+				patches, judgement_json(judgement, source, &platforms,
+							action_of(judgement, application->accepted,
+								  strict)));
+	return patches;
 }
 
 /* A line of source, cut to fit half of the screen. */
@@ -72,33 +89,83 @@ static const char *column_text(struct arena *arena, struct slice line)
 	return text_for_terminal(arena, buffer_slice(&text));
 }
 
-static void print_beside(FILE *stream, const struct hunk_report *report)
+/* A line of the hunk, and the line of the source that stands in its place. */
+struct pair {
+	const char *own, *found; /* `found` and `number` are empty if there is none */
+	const char *number;
+	bool is_added, differs;
+};
+
+struct pairs {
+	ARRAY(struct pair);
+};
+
+static struct pairs pair_lines(struct arena *arena, const struct hunk_report *report)
 {
-	struct arena scratch = { 0 };
-	struct table table = { &scratch, 4 };
 	struct slice rest = report->nearest, found;
-	size_t number = report->line, shown = 0;
+	struct pairs pairs = { 0 };
+	size_t number = report->line;
+
+	for (size_t i = 0; i < MIN(report->hunk->lines.count, LINES_SHOWN); i++) {
+		const struct hunk_line *line = &report->hunk->lines.items[i];
+		bool is_added = line->role == LINE_ADDED;
+		bool has_line = !is_added && slice_next_line(&found, &rest);
+
+		ARRAY_PUSH(arena, &pairs,
+			   (struct pair){ arena_printf(arena, "    %c%s", line->role,
+						       column_text(arena, line->text)),
+					  has_line ? column_text(arena, found) : "",
+					  has_line ? arena_printf(arena, "%4zu", number++) : "",
+					  is_added,
+					  !is_added && !(has_line &&
+							 lines_are_alike(found, line->text)) });
+	}
+	return pairs;
+}
+
+static struct table side_by_side(struct arena *arena, const struct pairs *pairs)
+{
+	struct table table = { arena, 4 };
 
 	table_add(&table, STYLE_BOLD, "    the hunk");
 	table_add(&table, STYLE_PLAIN, "");
 	table_add(&table, STYLE_BOLD, "line");
 	table_add(&table, STYLE_BOLD, "the nearest text in the source");
-	ARRAY_EACH(const struct hunk_line, line, &report->hunk->lines) {
-		bool is_added = line->role == LINE_ADDED;
-		bool has_line = !is_added && slice_next_line(&found, &rest);
-		bool differs = !is_added && !(has_line && lines_are_alike(found, line->text));
-
-		if (++shown > LINES_SHOWN)
-			break;
-		table_add(&table, is_added ? STYLE_GOOD : STYLE_PLAIN,
-			  arena_printf(&scratch, "    %c%s", line->role,
-				       column_text(&scratch, line->text)));
-		table_add(&table, STYLE_BAD, differs ? "!" : "");
-		table_add(&table, STYLE_DIM,
-			  has_line ? arena_printf(&scratch, "%4zu", number++) : "");
-		table_add(&table, differs ? STYLE_BAD : STYLE_PLAIN,
-			  has_line ? column_text(&scratch, found) : "");
+	ARRAY_EACH(const struct pair, pair, pairs) {
+		table_add(&table, pair->is_added ? STYLE_GOOD : STYLE_PLAIN, pair->own);
+		table_add(&table, STYLE_BAD, pair->differs ? "!" : "");
+		table_add(&table, STYLE_DIM, pair->number);
+		table_add(&table, pair->differs ? STYLE_BAD : STYLE_PLAIN, pair->found);
 	}
+	return table;
+}
+
+/* For a narrow terminal. */
+static struct table interleaved(struct arena *arena, const struct pairs *pairs)
+{
+	struct table table = { arena, 2 };
+
+	table_add(&table, STYLE_BOLD, "line");
+	table_add(&table, STYLE_BOLD, "    the hunk, and at ! what the source has instead");
+	ARRAY_EACH(const struct pair, pair, pairs) {
+		table_add(&table, STYLE_DIM, pair->differs ? "" : pair->number);
+		table_add(&table, pair->is_added ? STYLE_GOOD : STYLE_PLAIN, pair->own);
+		if (!pair->differs)
+			continue;
+		table_add(&table, STYLE_DIM, pair->number);
+		table_add(&table, STYLE_BAD, arena_printf(arena, "    !%s", pair->found));
+	}
+	return table;
+}
+
+static void print_beside(FILE *stream, const struct hunk_report *report)
+{
+	struct arena scratch = { 0 };
+	struct pairs pairs = pair_lines(&scratch, report);
+	struct table table = side_by_side(&scratch, &pairs);
+
+	if (!table_fits(stream, &table))
+		table = interleaved(&scratch, &pairs);
 	print_table(stream, &table);
 	arena_free(&scratch);
 }
@@ -141,37 +208,49 @@ static const char *next_step(enum verdict verdict)
 	}
 }
 
-void print_application(const struct call *call, const struct judgements *judgements, bool strict)
+static void warn_of(const struct judgement *judgement)
 {
-	bool accepted = judgements_are_accepted(judgements, strict);
+	const struct patch *patch = judgement->entry->patch;
+	const char *name = judgement->entry->name;
 
-	ARRAY_EACH(const struct judgement, judgement, judgements) {
-		const char *name = judgement->entry->name,
-			   *verdict = verdict_name(judgement->verdict);
+	if (patch->is_irregular)
+		print_warning("%s has wrong counts, an unclear name or no last newline; "
+			      "check that it is whole",
+			      name);
+	if (patch->binary_note.len)
+		print_warning("%s says \"%.*s\" but lacks the data; that file stays as it is", name,
+			      SLICE_ARGS(patch->binary_note));
+	if (judgement->verdict != VERDICT_APPLIES)
+		print_warning("%s is %s: %s; %s", name, verdict_name(judgement->verdict),
+			      judgement->evidence, next_step(judgement->verdict));
+	else if (!judgement->hunks.count)
+		print_warning("%s is empty; check that it was saved whole", name);
+}
 
-		if (!verdict_is_accepted(judgement->verdict, strict)) {
-			print_problem("%s: %s: %s; %s", name, verdict, judgement->evidence,
-				      next_step(judgement->verdict));
-			print_failed_hunks(stderr, judgement);
-			continue;
-		}
-		if (accepted) {
-			print_text(call->out, verdict_style(judgement->verdict), "%s",
-				   judgement_action(judgement, strict));
-			print_line(call->out, "  %s", name);
-		}
-		if (judgement->entry->patch->is_irregular)
-			print_warning("%s has wrong counts, an unclear name or no last newline; "
-				      "check that it is whole",
-				      name);
-		if (judgement->entry->patch->binary_note.len)
-			print_warning(
-				"%s says \"%.*s\" but lacks the data; that file stays as it is",
-				name, SLICE_ARGS(judgement->entry->patch->binary_note));
-		if (judgement->verdict != VERDICT_APPLIES)
-			print_warning("%s is %s: %s; %s", name, verdict, judgement->evidence,
-				      next_step(judgement->verdict));
-		else if (!judgement->hunks.count)
-			print_warning("%s is empty; check that it was saved whole", name);
+static void print_action(const struct call *call, const struct judgement *judgement,
+			 bool all_accepted)
+{
+	const char *name = judgement->entry->name;
+	bool strict = call_has(call, &option_strict);
+
+	if (!verdict_is_accepted(judgement->verdict, strict)) {
+		print_problem("%s: %s: %s; %s", name, verdict_name(judgement->verdict),
+			      judgement->evidence, next_step(judgement->verdict));
+		print_failed_hunks(stderr, judgement);
+		return;
 	}
+	/* A dry run's output is the diff alone. */
+	if (all_accepted && !call_has(call, &option_dry_run)) {
+		print_text(call->out, verdict_style(judgement->verdict), "%s",
+			   action_of(judgement, true, strict));
+		print_line(call->out, "  %s", name);
+	}
+	warn_of(judgement);
+}
+
+void print_application(const struct call *call, const struct preparation *application)
+{
+	ARRAY_EACH(const struct judgements, judgements, application)
+		ARRAY_EACH(const struct judgement, judgement, judgements)
+			print_action(call, judgement, application->accepted);
 }

@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "cli/print.h"
-#include "ops/verdict.h"
+#include "ops/prepare.h"
 
 /* Reads --fuzz. */
 int call_judge_options(struct judge_options *out, const struct call *call, struct error *err);
@@ -15,13 +15,13 @@ enum style verdict_style(enum verdict verdict);
 json_t *judgement_json(const struct judgement *judgement, size_t source,
 		       const struct strings *platforms, const char *action);
 
-/* What `prepare` and `apply` do with the patch: "applied", "skipped" or "failed". */
-const char *judgement_action(const struct judgement *judgement, bool strict);
+/* The "patches" list of `prepare`, `apply` and `build`. `platform` may be NULL. */
+json_t *application_json(const struct preparation *application, const char *platform, bool strict);
 
 /* Each hunk that fails, beside the nearest text in the source. */
 void print_failed_hunks(FILE *stream, const struct judgement *judgement);
 
-/* For `prepare`, `apply` and `build`: a line a patch, with warnings and failures on stderr. */
-void print_application(const struct call *call, const struct judgements *judgements, bool strict);
+/* The same as text: a line a patch, with warnings and failures on stderr. */
+void print_application(const struct call *call, const struct preparation *application);
 
 #endif

@@ -40,7 +40,7 @@ static void draw_bar(const char *label, uint64_t done, uint64_t total, bool in_b
 	struct buffer line = { &scratch };
 	size_t columns = terminal_columns(stderr);
 
-	if (!columns)
+	if (!obeys_escapes(stderr))
 		return;
 	if (total) {
 		buffer_add_byte(&line, '[');
@@ -53,7 +53,7 @@ static void draw_bar(const char *label, uint64_t done, uint64_t total, bool in_b
 	else
 		buffer_printf(&line, "%" PRIu64 "/%" PRIu64 " %s", done, total, label);
 	struct slice safe = slice_of(text_for_terminal(&scratch, buffer_slice(&line)));
-	(void)fprintf(stderr, ERASE_LINE "%.*s", SLICE_ARGS(slice_take(safe, columns - 1)));
+	(void)fprintf(stderr, ERASE_LINE "%.*s", SLICE_ARGS(first_characters(safe, columns - 1)));
 	drawn_at_ms = now_ms();
 	arena_free(&scratch);
 }
@@ -80,9 +80,14 @@ void observer_show_count(const char *label, uint64_t done, uint64_t total)
 
 static void show_notice(const char *message)
 {
+	struct slice text = slice_of(message);
+
 	mutex_lock(&bar_lock);
 	erase_bar();
-	print_line(stderr, "feedpatch: %s", message);
+	if (slice_eat(&text, "warning: "))
+		print_warning("%s", text.ptr);
+	else
+		print_note("%s", message);
 	mutex_unlock(&bar_lock);
 }
 

@@ -5,14 +5,32 @@
 #include "base/terminal.h"
 #include "base/text.h"
 
+enum {
+	COLUMN_GAP = 2,
+	NARROWEST_FOLD = 24,
+};
+
 /* A failed write is not checked here: main tests the stream once, at the end. */
+
+bool obeys_escapes(FILE *stream)
+{
+	return !slice_is(slice_of(getenv("TERM")), "dumb") && terminal_columns(stream);
+}
 
 static bool uses_colour(FILE *stream)
 {
 	const char *refused = getenv("NO_COLOR");
 
-	return !(refused && *refused) && !slice_is(slice_of(getenv("TERM")), "dumb") &&
-	       terminal_columns(stream);
+	return !(refused && *refused) && obeys_escapes(stream);
+}
+
+struct slice first_characters(struct slice text, size_t count)
+{
+	size_t length = 0;
+
+	for (; count && length < text.len; count--)
+		length += MAX(text_character_length(slice_skip(text, length)), 1);
+	return slice_take(text, length);
 }
 
 static void print_slice(FILE *stream, enum style style, struct slice text)
@@ -90,6 +108,68 @@ void print_problem(const char *format, ...)
 	va_end(args);
 }
 
+void print_note(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	print_labelled(stderr, STYLE_PLAIN, "feedpatch: ", format, args);
+	va_end(args);
+}
+
+/* As many words as fit in `room`, and at least one. */
+static struct slice first_words(struct slice text, size_t room)
+{
+	struct slice word, rest = text, taken = { 0 };
+
+	if (text_width(text) <= room)
+		return text;
+	while (slice_next_word(&word, &rest)) {
+		struct slice more = slice_take(text, (size_t)(word.ptr + word.len - text.ptr));
+
+		if (taken.len && text_width(more) > room)
+			return taken;
+		taken = more;
+	}
+	return text;
+}
+
+/* Prints a line that starts at `column`. On a terminal, what does not fit goes on below that. */
+static void print_folded(FILE *stream, enum style style, struct slice text, size_t column)
+{
+	size_t columns = terminal_columns(stream);
+	size_t room = columns < column + NARROWEST_FOLD ? SIZE_MAX : columns - column;
+
+	while (text.len) {
+		struct slice part = first_words(text, room);
+
+		print_slice(stream, style, part);
+		text = slice_trim_start(slice_skip(text, part.len));
+		if (text.len)
+			(void)fprintf(stream, "\n%*s", (int)column, "");
+	}
+}
+
+void print_paragraphs(FILE *stream, size_t indent, const char *text)
+{
+	struct arena scratch = { 0 };
+	struct buffer joined = { &scratch };
+	bool refills = terminal_columns(stream) > 0;
+
+	for (struct slice line, rest = slice_of(text); slice_next_line(&line, &rest);) {
+		buffer_add(&joined, slice_chomp(line));
+		if (refills && !is_space(*line.ptr) && rest.len && !is_space(*rest.ptr)) {
+			buffer_add_byte(&joined, ' ');
+			continue;
+		}
+		(void)fprintf(stream, "%*s", joined.len ? (int)indent : 0, "");
+		print_folded(stream, STYLE_PLAIN, buffer_slice(&joined), indent);
+		(void)fputc('\n', stream);
+		joined.len = 0;
+	}
+	arena_free(&scratch);
+}
+
 static enum style diff_line_style(struct slice line)
 {
 	if (slice_starts(line, "diff ") || slice_starts(line, "--- ") || slice_starts(line, "+++ "))
@@ -122,33 +202,51 @@ void table_add(struct table *table, enum style style, const char *text)
 	ARRAY_PUSH(table->arena, table, cell);
 }
 
+/* Where each column starts; and after them, where the table ends. An empty one takes no room. */
+static size_t *column_starts(const struct table *table)
+{
+	size_t *starts = ARENA_ARRAY(table->arena, size_t, table->columns + 1);
+
+	for (size_t column = 0; column < table->columns; column++) {
+		size_t width = 0;
+
+		for (size_t i = column; i < table->count; i += table->columns)
+			width = MAX(width, text_width(slice_of(table->items[i].text)));
+		bool has_gap = width && column + 1 < table->columns;
+
+		starts[column + 1] = starts[column] + width + (has_gap ? COLUMN_GAP : 0);
+	}
+	return starts;
+}
+
+bool table_fits(FILE *stream, const struct table *table)
+{
+	size_t columns = terminal_columns(stream);
+
+	return !columns || column_starts(table)[table->columns] <= columns;
+}
+
 void print_table(FILE *stream, const struct table *table)
 {
-	enum {
-		GAP = 2
-	};
-	size_t *widths = ARENA_ARRAY(table->arena, size_t, table->columns), owed = 0;
+	const size_t *starts = column_starts(table);
+	size_t at = 0;
 
 	for (size_t i = 0; i < table->count; i++) {
-		size_t width = text_width(slice_of(table->items[i].text));
-
-		widths[i % table->columns] = MAX(widths[i % table->columns], width);
-	}
-	for (size_t i = 0; i < table->count; i++) {
-		struct slice text = slice_of(table->items[i].text);
+		const struct cell *cell = &table->items[i];
+		struct slice text = slice_of(cell->text);
 		size_t column = i % table->columns;
 
 		/* Padding is printed only before text, so that no line ends in spaces. */
 		if (text.len) {
-			(void)fprintf(stream, "%*s", (int)owed, "");
-			print_slice(stream, table->items[i].style, text);
-			owed = 0;
+			(void)fprintf(stream, "%*s", (int)(starts[column] - at), "");
+			at = starts[column] + text_width(text);
 		}
-		if (widths[column])
-			owed += widths[column] - text_width(text) + GAP;
 		if (column + 1 == table->columns) {
+			print_folded(stream, cell->style, text, starts[column]);
 			(void)fputc('\n', stream);
-			owed = 0;
+			at = 0;
+		} else if (text.len) {
+			print_slice(stream, cell->style, text);
 		}
 	}
 }

@@ -20,6 +20,12 @@ enum style {
 	STYLE_NOTE
 };
 
+/* Whether the stream is a terminal that can colour and erase. */
+bool obeys_escapes(FILE *stream);
+
+/* As slice_take, but it counts characters, and so cuts none in two. */
+struct slice first_characters(struct slice text, size_t count);
+
 /* Prints the text as it is; print_line ends the line too. */
 void print_text(FILE *stream, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
 void print_line(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -27,6 +33,12 @@ void print_line(FILE *stream, const char *format, ...) PRINTF_LIKE(2, 3);
 /* "feedpatch: warning: ..." and "feedpatch: ..." on standard error. */
 void print_warning(const char *format, ...) PRINTF_LIKE(1, 2);
 void print_problem(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* As print_problem, for what is no problem. */
+void print_note(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Whole lines, indented. On a terminal, those that start with a word are refilled to its width. */
+void print_paragraphs(FILE *stream, size_t indent, const char *text);
 
 /* A unified diff: coloured on a terminal, and byte for byte in a pipe. */
 void print_diff(FILE *stream, struct slice diff);
@@ -45,7 +57,10 @@ struct table {
 
 void table_add(struct table *table, enum style style, const char *text);
 
-/* With aligned columns. */
+/* Whether no row is wider than the terminal. A pipe takes any width. */
+bool table_fits(FILE *stream, const struct table *table);
+
+/* With aligned columns. On a terminal the last is folded, if there is room for that. */
 void print_table(FILE *stream, const struct table *table);
 
 /* The first row is the heading. */

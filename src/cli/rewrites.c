@@ -45,10 +45,11 @@ static void print_rule_problem(const struct rule_outcome *outcome)
 	if (outcome->result == RULE_NO_MATCH && outcome->judgement)
 		print_failed_hunks(stderr, outcome->judgement);
 	if (outcome->result == RULE_NO_MATCH && rule->is_shipped)
-		print_problem("rule %s does not fit these files; leave it out", rule->name);
+		print_problem("rule %s does not fit these files; check the prefix, or leave it out",
+			      rule->name);
 	else if (outcome->result == RULE_NO_MATCH)
-		print_problem("%s: rule %s does not fit these files; update it, or limit it with"
-			      " 'package'",
+		print_problem("%s: rule %s does not fit these files; check the prefix, update the"
+			      " rule, or limit it with 'package'",
 			      rule->origin, rule->name);
 	else if (outcome->result != RULE_SKIPPED && outcome->reason)
 		print_warning("rule %s: %s", rule->name, outcome->reason);
@@ -106,7 +107,7 @@ void print_command_end(const struct rewrite_report *report, const char *what)
 	size_t restored = report->restoration.edits.count;
 
 	if (restored)
-		print_problem("restored %zu file%s", restored, text_plural(restored));
+		print_note("restored %zu file%s", restored, text_plural(restored));
 	if (report->end.signal)
 		print_problem("%s was ended by signal %d; status %d is its own, not feedpatch's",
 			      what, report->end.signal, report->end.status);

@@ -125,10 +125,9 @@ static enum style result_style(const struct result *result)
 	return result->status ? STYLE_WARNING : STYLE_GOOD;
 }
 
-static const char *result_name(struct arena *arena, const struct result *result)
+const char *result_name(struct arena *arena, const char *recipe, const char *to)
 {
-	return result->to ? arena_printf(arena, "%s to %s", result->recipe, result->to)
-			  : result->recipe;
+	return to ? arena_printf(arena, "%s to %s", recipe, to) : recipe;
 }
 
 static const char *with_warnings(struct arena *arena, const struct verdict_counts *verdicts,
@@ -147,11 +146,14 @@ static const char *result_detail(struct arena *arena, const struct result *resul
 			     : with_warnings(arena, &result->verdicts, result->warnings);
 }
 
-void print_result(FILE *stream, struct arena *arena, const struct result *result)
+void print_result(FILE *stream, struct arena *arena, const struct result *result, size_t width)
 {
+	const char *name = result_name(arena, result->recipe, result->to);
+	size_t padding = width - MIN(width, text_width(slice_of(name)));
+
 	flockfile(stream);
 	print_text(stream, result_style(result), "%-7s", result_word(result));
-	print_line(stream, "%s  %s", result_name(arena, result), result_detail(arena, result));
+	print_line(stream, "%s%*s  %s", name, (int)padding, "", result_detail(arena, result));
 	funlockfile(stream);
 }
 
@@ -225,7 +227,7 @@ void print_ledger(FILE *stream, const struct ledger *ledger, bool all, bool mark
 		const struct result *result = map_get(&ledger->results, *key);
 
 		table_add(&table, result_style(result), result_word(result));
-		table_add(&table, STYLE_PLAIN, result_name(arena, result));
+		table_add(&table, STYLE_PLAIN, result_name(arena, result->recipe, result->to));
 		table_add(&table, STYLE_PLAIN, result_detail(arena, result));
 	}
 	if (keys.count) {

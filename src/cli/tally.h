@@ -39,8 +39,11 @@ int result_of_json(struct result *out, struct arena *arena, const json_t *object
 		   struct error *err);
 int result_of_line(struct result *out, struct arena *arena, struct slice line, struct error *err);
 
-/* One line, as soon as it is known. */
-void print_result(FILE *stream, struct arena *arena, const struct result *result);
+/* What a line calls the feedstock. `to` may be NULL. */
+const char *result_name(struct arena *arena, const char *recipe, const char *to);
+
+/* One line, as soon as it is known. The name is padded to `width`. */
+void print_result(FILE *stream, struct arena *arena, const struct result *result, size_t width);
 
 /* Starts as `{ 0 }`. */
 struct tally {

@@ -135,3 +135,34 @@ test_a_long_series_on_a_large_file_keeps_one_copy_of_it() {
 	exits 0 apply -C tree ./*.patch
 	equal "$(grep -c '^changed' tree/file)" 300
 }
+
+test_a_dry_run_prints_a_patch_and_a_pipe_takes_one() {
+	change_of_every_kind
+	exits 0 apply -C tree all.patch --dry-run
+	never_says applied
+	mv "$STDOUT" shown.patch
+	exits 0 apply -C tree - <shown.patch
+	says 'applied  standard input'
+	same_tree new tree
+	: | exits 2 apply -C tree -
+	says 'standard input is empty'
+}
+
+test_a_level_that_a_series_would_ignore_is_refused() {
+	one_line_change
+	write series fix.patch
+	exits 2 apply -C tree --series series -p0
+	says 'write -p0 after fix.patch in series'
+	exits 0 apply -C tree --series series -p1
+}
+
+test_mistakes_in_usage() {
+	one_line_change
+	exits 2 apply
+	says 'name the patches'
+	exits 2 apply tree fix.patch
+	says 'tree is a folder' -C
+	exits 2 apply -C fix.patch fix.patch
+	says 'fix.patch is not a folder'
+	same_tree a tree
+}

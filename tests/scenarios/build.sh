@@ -170,3 +170,39 @@ test_a_dry_run_shows_the_headers_and_runs_nothing() {
 	test ! -e out
 	is_restored
 }
+
+test_a_path_of_the_wrong_kind_is_refused_before_any_work() {
+	make_recipe
+	PREFIX=gone exits 2 build recipe --into out
+	says '$PREFIX is gone, which is not a folder'
+	exits 2 build recipe --prefix "host env" --into out --build-prefix recipe/build.sh
+	says 'recipe/build.sh is not a folder; check --build-prefix'
+	exits 2 build recipe --prefix "host env" --into out --log recipe
+	says 'recipe is a folder; give --log the name of a file'
+	mv recipe/feedpatch.y{a,}ml
+	exits 2 build recipe --prefix "host env" --into out
+	says 'rename it to feedpatch.yaml'
+	test ! -e out
+}
+
+test_a_script_that_the_recipe_names_must_be_there_and_be_runnable() {
+	write recipe/recipe.yaml 'package: {name: demo, version: "1.0"}' 'build:' '  script: {file: make.sh}'
+	mkdir env
+	exits 2 build recipe --prefix env
+	says 'has no make.sh; add it, or correct build.script'
+	sed -i 's/file: make.sh/content: dir, interpreter: cmd/' recipe/recipe.yaml
+	exits 2 build recipe --prefix env
+	says 'cannot run a build script with cmd'
+}
+
+test_a_log_that_cannot_grow_does_not_end_the_build() {
+	make_recipe
+	write recipe/build.sh 'seq 10000'
+	(
+		trap '' XFSZ
+		ulimit -f 8
+		"$FEEDPATCH" build recipe --prefix "host env" --log log 2>"$STDERR" | tail -n 1 >"$STDOUT"
+	)
+	says 10000 'the log is cut short' 'the build passed'
+	is_restored
+}

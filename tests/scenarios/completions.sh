@@ -16,6 +16,7 @@ readonly CASES=(
 	'apply -C build fix' 'apply -C build fix.patch'
 	'apply my' 'apply my change.patch'
 	'rewrite --rules abseil-fr' 'rewrite --rules abseil-friend-hash-state'
+	'rewrite --platform osx-a' 'rewrite --platform osx-arm64'
 	'rewrite --rules feedp' 'rewrite --rules feedpatch.yaml'
 	'rewrite --rules fmt-range-adl -- cat fix' 'rewrite --rules fmt-range-adl -- cat fix.patch'
 	'pick fix' 'pick fix'

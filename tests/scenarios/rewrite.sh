@@ -41,6 +41,7 @@ test_rewrite_twice_and_restore() {
 	chmod 444 $HEADER
 	exits 0 rewrite --prefix env --rules index.yaml --json
 	json '.rules[0] | [.rule, .result, .files]' '["widen-index","rewritten",["include/demo/index.h"]]'
+	says 'feedpatch rewrite --prefix env --restore'
 	holds pkgs/index.h 'int index;' 'int size;'
 	exits 0 rewrite --prefix env --rules index.yaml --rules size.yaml --json
 	json '[.rules[] | [.result, .stale]]' '[["present",false],["rewritten",false]]'
@@ -201,6 +202,8 @@ test_restore_spares_a_new_build_that_ships_the_same_fix() {
 	record_package libdemo-1.0-h0_2
 	exits 0 rewrite --prefix env --rules index.yaml
 	record_package libdemo-1.0-h0_3
+	exits 0 rewrite --prefix env --restore --dry-run
+	says 'would leave include/demo/index.h'
 	exits 0 rewrite --prefix env --restore --json
 	json .spared '["include/demo/index.h"]'
 	holds $HEADER 'long index;' 'int size;'
@@ -288,6 +291,15 @@ test_mistakes_in_usage() {
 	exits 2 rewrite --prefix absent --rules index.yaml
 	exits 2 rewrite --prefix env --rules abseil-freind-hash-state
 	says "did you mean abseil-friend-hash-state"
+	exits 2 rewrite --list --restore
+	says '--list stands alone'
+	exits 2 rewrite --prefix env --rules index.yaml make
+	says 'to run make, put -- before it'
+	exits 2 rewrite --prefix env --rules index.yaml cmake --build .
+	says 'put -- before the command'
+	exits 2 rewrite --prefix env --rules index.yaml -- CC=cc make
+	says "-- sh -c 'CC=cc make'"
+	is_as_installed
 }
 
 test_every_shipped_rule_is_listed_and_documented() {
@@ -297,6 +309,8 @@ test_every_shipped_rule_is_listed_and_documented() {
 	for name in $(jq -r '.rules[].rule' "$STDOUT"); do
 		grep -qF "\`$name\`" "$PROJECT/docs/rules.md"
 	done
+	exits 0 rewrite --list
+	says 'fmt-range-adl (fmt >=8.1,<9)' '    fmt takes a type'
 }
 
 test_the_btree_rule_mends_real_headers() {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/fs.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/failure.h"
@@ -27,19 +28,35 @@ static const struct option no_rules_option = {
 	.help = "ignore feedpatch.yaml, to see whether it is still needed",
 };
 
-static const char *or_variable(const char *value, const char *name)
+/* The option's folder, or else that of the first of these variables that is set; or NULL. */
+static int find_folder(const char **out, const struct call *call, const struct option *option,
+		       const char *variables, struct error *err)
 {
-	if (!value)
-		value = getenv(name);
-	return value && *value ? value : NULL;
+	struct arena *arena = call->context.arena;
+	struct slice name = { 0 }, rest = slice_of(variables);
+	struct fs_info info;
+
+	*out = call_value(call, option);
+	while (!*out && slice_next_word(&name, &rest)) {
+		const char *value = getenv(slice_string(arena, name));
+
+		*out = value && *value ? value : NULL;
+	}
+	if (!*out)
+		return 0;
+	if (fs_stat(&info, *out, FS_FOLLOW, err))
+		return -1;
+	if (info.kind == FILE_FOLDER)
+		return 0;
+	if (!name.len)
+		return error_input(err, "%s is not a folder; check --%s", *out, option->name);
+	return error_input(err, "$%.*s is %s, which is not a folder; unset it, or give --%s",
+			   SLICE_ARGS(name), *out, option->name);
 }
 
 static void show_patches(void *data, const struct preparation *preparation)
 {
-	const struct call *call = data;
-
-	ARRAY_EACH(const struct judgements, judgements, preparation)
-		print_application(call, judgements, call_has(call, &option_strict));
+	print_application(data, preparation);
 }
 
 static void show_rules(void *data, const struct rewrite_report *report)
@@ -53,8 +70,7 @@ static int read_request(struct build_request *request, struct plan *plan, struct
 			struct call *call, struct error *err)
 {
 	struct arena *arena = call->context.arena;
-	const char *folder = or_variable(or_variable(call_value(call, &option_prefix), "PREFIX"),
-					 "CONDA_PREFIX");
+	const char *folder;
 
 	*request = (struct build_request){
 		.plan = plan,
@@ -62,16 +78,16 @@ static int read_request(struct build_request *request, struct plan *plan, struct
 		.strict = call_has(call, &option_strict),
 		.dry_run = call_has(call, &option_dry_run),
 		.prefix = prefix,
-		.build_prefix = or_variable(call_value(call, &build_prefix_option), "BUILD_PREFIX"),
 		.into = call_value(call, &option_into),
 		.log = call_value(call, &log_option),
 		.on_patches = show_patches,
 		.on_rules = show_rules,
 		.data = call,
 	};
-	if (call_judge_options(&request->options, call, err) || call_plan(plan, call, err))
+	if (call_judge_options(&request->options, call, err) || call_plan(plan, call, err) ||
+	    find_folder(&folder, call, &option_prefix, "PREFIX CONDA_PREFIX", err) ||
+	    find_folder(&request->build_prefix, call, &build_prefix_option, "BUILD_PREFIX", err))
 		return -1;
-	request->options.builder = plan->recipe->format;
 	if (!folder)
 		return call_usage_error(call, err,
 					"there is no prefix: give --prefix, or activate"
@@ -107,15 +123,10 @@ static void explain_failure(json_t *object, struct arena *arena, const struct bu
 		text_for_shell(arena, report->log), text_for_shell(arena, prefix->folder));
 }
 
-static json_t *report_json(const struct build_report *report, bool strict)
+static json_t *report_json(const struct build_report *report, const struct build_request *request)
 {
-	json_t *patches = json_array();
-
-	for (size_t source = 0; source < report->preparation.count; source++)
-		ARRAY_EACH(const struct judgement, judgement, &report->preparation.items[source])
-			json_array_append_new(
-				patches, judgement_json(judgement, source, &(struct strings){ 0 },
-							judgement_action(judgement, strict)));
+	json_t *patches = application_json(&report->preparation, request->plan->recipe->platform,
+					   request->strict);
 	json_t *object = json_pack("{sososo}", "patches", patches, "work", json_text(report->work),
 				   "log", json_text(report->log));
 
@@ -135,17 +146,17 @@ static int run(struct call *call, struct error *err)
 	    (request.dry_run && print_edits(call, &report.rewrite.edits, err)))
 		return -1;
 	const struct rewrite_report *result = &report.rewrite;
-	json_t *object = report_json(&report, request.strict);
+	json_t *object = report_json(&report, &request);
 
 	if (result->end.status)
 		explain_failure(object, call->context.arena, &report, &prefix);
 	if (result->ran) {
 		print_command_end(result, "the build script");
-		print_problem("%sthe log is %s%s%s", result->end.status ? "" : "the build passed; ",
-			      report.log, report.work ? ", and the tree is " : "",
-			      report.work ? report.work : "");
+		print_note("%sthe log is %s%s%s", result->end.status ? "" : "the build passed; ",
+			   report.log, report.work ? ", and the tree is " : "",
+			   report.work ? report.work : "");
 	} else {
-		print_problem("%sthe build script was not run", request.dry_run ? "dry run: " : "");
+		print_note("%sthe build script was not run", request.dry_run ? "dry run: " : "");
 	}
 	if (call->json)
 		print_json(json_incref(object));
@@ -161,11 +172,10 @@ const struct command command_build = {
 	.usage = "[RECIPE] [--prefix DIR] [--into DIR]",
 	.description =
 		"Prepares the source, applies the rules in feedpatch.yaml to the prefix, and runs\n"
-		"build.sh or build.script with conda's variables. The headers are restored "
-		"however\n"
-		"it ends, and the exit status is the script's. It installs and packages nothing.\n"
-		"The prefix defaults to $PREFIX, then $CONDA_PREFIX, and the tree to a temporary "
-		"one.\n",
+		"build.sh or build.script with conda's variables. The headers are restored\n"
+		"however it ends, and the exit status is the script's. It installs and packages\n"
+		"nothing. The prefix defaults to $PREFIX, then $CONDA_PREFIX, and the tree to a\n"
+		"temporary one.\n",
 	.examples = "feedpatch build --prefix ~/envs/host --into work\n"
 		    "feedpatch build -m .ci_support/linux_64_.yaml --log build.log\n"
 		    "feedpatch build recipe --rules cutlass-missing-return\n",

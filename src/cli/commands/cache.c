@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "base/fs.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/options.h"
@@ -9,13 +10,21 @@
 #define MOST_DAYS 100000
 
 static const struct option option_max_size = {
-	"max-size", 0, "SIZE",
-	"trim it to this size, such as 500M or 2G; the least recently used go first"
+	.name = "max-size",
+	.value = "SIZE",
+	.help = "trim it to this size, such as 500M or 2G; the least recently used go first",
 };
+
 static const struct option option_older_than = {
-	"older-than", 0, "DAYS", "remove what has not been used for this many days"
+	.name = "older-than",
+	.value = "DAYS",
+	.help = "remove what has not been used for this many days",
 };
-static const struct option option_clear = { "clear", 0, NULL, "remove everything" };
+
+static const struct option option_clear = {
+	.name = "clear",
+	.help = "remove everything",
+};
 
 struct tally {
 	size_t count;
@@ -121,8 +130,14 @@ static int run(struct call *call, struct error *err)
 	struct tallies tallies = { 0 };
 	struct cache_limits limits;
 	struct cache_items items;
+	struct fs_info info;
 
-	if (read_limits(&limits, call, err) || cache_list(&items, &call->context, err) ||
+	if (read_limits(&limits, call, err) || fs_stat(&info, call->context.cache, FS_FOLLOW, err))
+		return -1;
+	if (info.kind != FILE_ABSENT && info.kind != FILE_FOLDER)
+		return error_input(err, "the cache %s is not a folder; give another with --cache",
+				   call->context.cache);
+	if (cache_list(&items, &call->context, err) ||
 	    cache_trim(&items, &call->context, limits, call_has(call, &option_dry_run), err))
 		return -1;
 	ARRAY_EACH(const struct cache_item, item, &items) {
@@ -146,9 +161,9 @@ const struct command command_cache = {
 	.summary = "show the download cache, or trim it",
 	.usage = "[--max-size SIZE] [--older-than DAYS] [--clear]",
 	.description =
-		"Shows what the cache holds: downloads, git clones, archive digests and build "
-		"logs.\n"
-		"All of it can be fetched or made again. What another run is fetching stays.\n",
+		"Shows what the cache holds: downloads, git clones, archive digests and build\n"
+		"logs. All of it can be fetched or made again. What another run is fetching\n"
+		"stays.\n",
 	.examples = "feedpatch cache\n"
 		    "feedpatch cache --max-size 2G --older-than 30\n"
 		    "feedpatch cache --clear --dry-run\n",

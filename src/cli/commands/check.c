@@ -1,4 +1,5 @@
 #include "base/terminal.h"
+#include "base/text.h"
 #include "base/thread.h"
 #include "cli/commands.h"
 #include "cli/findings.h"
@@ -72,6 +73,7 @@ struct sweep {
 	const struct call *call;
 	const struct check_request *request; /* but for the recipe and its version */
 	size_t total;
+	size_t name_width; /* 0 in a pipe, where a line must not depend on the others */
 	struct tally tally;
 	struct ledger *ledger; /* for Markdown, which is printed at the end; else NULL */
 };
@@ -109,7 +111,7 @@ static bool deliver(void *data, void *line)
 	else if (sweep->call->json)
 		print_json(json_incref(line));
 	else
-		print_result(stdout, arena, &result);
+		print_result(stdout, arena, &result, sweep->name_width);
 	json_decref(line);
 	arena_free(&scratch);
 	/* So that a killed run leaves whole lines, and a full disk ends this one. */
@@ -151,6 +153,21 @@ static int read_channel(struct channel *out, const struct call *call, struct err
 	return 0;
 }
 
+static size_t widest_name(const struct channel *channel, const char *version)
+{
+	size_t widest = 0;
+
+	ARRAY_EACH(const struct member, member, channel) {
+		struct arena scratch = { 0 };
+		const char *name = result_name(&scratch, member->path,
+					       member->version ? member->version : version);
+
+		widest = MAX(widest, text_width(slice_of(name)));
+		arena_free(&scratch);
+	}
+	return widest;
+}
+
 static int check_many(struct call *call, const struct check_request *request, size_t jobs,
 		      bool markdown, struct error *err)
 {
@@ -162,6 +179,9 @@ static int check_many(struct call *call, const struct check_request *request, si
 	if (read_channel(&channel, call, err))
 		return -1;
 	sweep.total = channel.count;
+	if (terminal_columns(stdout))
+		sweep.name_width =
+			MIN(widest_name(&channel, request->version), terminal_columns(stdout) / 2);
 	/* The one bar counts feedstocks, not bytes. */
 	context.observer.progress = NULL;
 	show_progress(&sweep, 0);

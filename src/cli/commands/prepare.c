@@ -5,26 +5,6 @@
 #include "cli/options.h"
 #include "cli/selection.h"
 
-static void print_preparation_json(const struct preparation *preparation, const struct plan *plan,
-				   struct arena *arena, const char *into, bool strict)
-{
-	struct strings platforms = { 0 };
-	json_t *patches = json_array();
-
-	if (plan->recipe)
-		ARRAY_PUSH(arena, &platforms, plan->recipe->platform);
-	ARRAY_EACH(const struct judgements, judgements, preparation) {
-		size_t source = (size_t)(judgements - preparation->items);
-
-		ARRAY_EACH(const struct judgement, judgement, judgements)
-			json_array_append_new(patches,
-					      judgement_json(judgement, source, &platforms,
-							     judgement_action(judgement, strict)));
-	}
-	print_json(json_pack("{sosbso}", "into", json_text(into), "prepared", preparation->accepted,
-			     "patches", patches));
-}
-
 static int run(struct call *call, struct error *err)
 {
 	bool strict = call_has(call, &option_strict);
@@ -37,8 +17,9 @@ static int run(struct call *call, struct error *err)
 	    call_judge_options(&options, call, err) || call_plan(&plan, call, err) ||
 	    prepare_plan(&preparation, &call->context, &plan, into, &options, strict, err))
 		return -1;
-	ARRAY_EACH(const struct judgements, judgements, &preparation)
-		print_application(call, judgements, strict);
+	const char *platform = plan.recipe ? plan.recipe->platform : NULL;
+
+	print_application(call, &preparation);
 	if (preparation.accepted)
 		print_line(call->out, "prepared %zu source%s in %s", plan.count,
 			   text_plural(plan.count), into);
@@ -48,7 +29,9 @@ static int run(struct call *call, struct error *err)
 			"says more, and 'feedpatch bump' mends what it can",
 			into);
 	if (call->json)
-		print_preparation_json(&preparation, &plan, call->context.arena, into, strict);
+		print_json(json_pack("{sosbso}", "into", json_text(into), "prepared",
+				     preparation.accepted, "patches",
+				     application_json(&preparation, platform, strict)));
 	return preparation.accepted ? STATUS_DONE : STATUS_NO;
 }
 
@@ -62,11 +45,10 @@ const struct command command_prepare = {
 	.summary = "fetch, verify and unpack the sources, and apply their patches",
 	.usage = "[RECIPE] --into DIR\n"
 		 "--source ARCHIVE|DIR|URL --series FILE --into DIR",
-	.description = "Leaves in DIR the tree that the recipe's build script would start in. A "
-		       "patch that\n"
-		       "upstream has merged is skipped with a warning. If anything fails, DIR is "
-		       "left as it\n"
-		       "was.\n",
+	.description =
+		"Leaves in DIR the tree that the recipe's build script would start in. A patch\n"
+		"that upstream has merged is skipped with a warning. If anything fails, DIR is\n"
+		"left as it was.\n",
 	.examples = "feedpatch prepare --into work\n"
 		    "feedpatch prepare zlib-feedstock --platform win-64 --into work\n"
 		    "feedpatch prepare --source curl.tar.gz --series debian/patches/series --into "

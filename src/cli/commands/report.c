@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/line_reader.h"
+#include "base/terminal.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/tally.h"
@@ -83,6 +84,9 @@ static int run(struct call *call, struct error *err)
 	const struct ledger *ledger = &reading.ledger;
 	bool all = call_has(call, &all_option), markdown;
 
+	if (!call->operands.count && terminal_columns(stdin))
+		return call_usage_error(call, err,
+					"name a file of 'feedpatch check --json', or pipe it in");
 	if (call_wants_markdown(&markdown, call, err) ||
 	    (!call->operands.count && read_lines(&reading, "-", err)))
 		return -1;

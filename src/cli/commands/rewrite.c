@@ -1,3 +1,6 @@
+#include <string.h>
+
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/judgements.h"
 #include "cli/options.h"
@@ -36,7 +39,8 @@ static int list_shipped(const struct call *call, struct error *err)
 		if (call->json)
 			continue;
 		print_text(call->out, STYLE_BOLD, "%s", rule->name);
-		print_line(call->out, " (%s)\n    %s", rule->package, rule->why);
+		print_line(call->out, " (%s)", rule->package);
+		print_paragraphs(call->out, 4, rule->why);
 	}
 	if (call->json)
 		print_json(json_pack("{sO}", "rules", list));
@@ -85,8 +89,36 @@ static int preview(struct rewrite_report *out, struct call *call, const struct r
 	show_rules(call, out);
 	if (print_edits(call, &out->edits, err))
 		return -1;
-	print_problem("dry run: nothing was changed%s", call->wrapped.count ? " or run" : "");
+	print_note("dry run: nothing was changed%s", call->wrapped.count ? " or run" : "");
 	return 0;
+}
+
+static int read_rules(struct rules *rules, const struct call *call, struct error *err)
+{
+	if (call_rules(rules, call, err))
+		return -1;
+	ARRAY_EACH(const char *, name, &call->operands) {
+		if (!rules_add(rules, call->context.arena, *name, err))
+			continue;
+		if (call->wrapped.count)
+			return -1;
+		return error_set(err, err->status, "%s; or, to run %s, put -- before it",
+				 err->message, *name);
+	}
+	return 0;
+}
+
+/* Adds to the failure, if the program's name is what only a shell could run. Gives -1. */
+static int explain_command_line(const struct call *call, struct error *err)
+{
+	const char *program = call->wrapped.count ? call->wrapped.items[0] : "";
+	struct arena *arena = call->context.arena;
+
+	if (!strpbrk(program, " =") || !strstr(err->message, program))
+		return -1;
+	return error_set(err, err->status, "%s; or, for a shell's command line, write: -- sh -c %s",
+			 err->message,
+			 text_for_shell(arena, strings_join(arena, &call->wrapped, " ")));
 }
 
 static int rewrite(struct call *call, const struct prefix *prefix, struct error *err)
@@ -102,19 +134,20 @@ static int rewrite(struct call *call, const struct prefix *prefix, struct error 
 		.on_rules = show_rules,
 		.data = call,
 	};
+	bool dry_run = call_has(call, &option_dry_run);
 	struct rewrite_report report;
 
-	if (call_judge_options(&options, call, err) || call_rules(&request.job.rules, call, err) ||
+	if (call_judge_options(&options, call, err) || read_rules(&request.job.rules, call, err) ||
 	    rule_job_read_variant(&request.job, arena, &variant_files, err))
 		return -1;
-	for (size_t i = 0; i < call->operands.count; i++)
-		if (rules_add(&request.job.rules, arena, call->operands.items[i], err))
-			return -1;
-	if (call_has(call, &option_dry_run) ? preview(&report, call, &request.job, err)
-					    : rewrite_run(&report, &call->context, &request, err))
-		return -1;
+	if (dry_run ? preview(&report, call, &request.job, err)
+		    : rewrite_run(&report, &call->context, &request, err))
+		return explain_command_line(call, err);
 	if (report.ran)
 		print_command_end(&report, "the command");
+	else if (report.edits.count && !dry_run)
+		print_note("to undo this, run: feedpatch rewrite --prefix %s --restore",
+			   text_for_shell(arena, call_value(call, &option_prefix)));
 	if (call->json) {
 		json_t *object = json_object();
 
@@ -132,8 +165,7 @@ static int run(struct call *call, struct error *err)
 
 	/* After a second --rules, the order of the rules would not be known. */
 	if (call->operands.count && call_values(call, &option_rules).count != 1)
-		return call_usage_error(call, err, "unexpected argument '%s'",
-					call->operands.items[0]);
+		return call_refuse_operand(call, call->operands.items[0], err);
 	if (call_has(call, &list_option))
 		return list_shipped(call, err);
 	if (call_require(&folder, call, &option_prefix, err))

@@ -42,7 +42,7 @@ static struct offer offer_for_value(struct arena *arena, const struct option *op
 	if (option->choices)
 		return (struct offer){ option->choices, OFFER_NO_PATHS };
 	enum offered_paths paths = read_alternatives(&words, slice_of(option->value));
-	if (option == &option_platform)
+	if (slice_is(slice_of(option->name), option_platform.name))
 		for (const struct platform *platform = platforms; platform->name; platform++)
 			add_word(&words, slice_of(platform->name));
 	if (option == &option_rules)

@@ -72,6 +72,18 @@ static int open_default_log(struct build *build, struct error *err)
 	return stream_open_to_append(&build->log, arena, path_join(arena, folder, name), err);
 }
 
+/* The log is opened only after the tree is made, since it may lie in it. */
+static int check_log(const char *path, struct error *err)
+{
+	struct fs_info info = { FILE_ABSENT };
+
+	if (path && fs_stat(&info, path, FS_FOLLOW, err))
+		return -1;
+	if (info.kind == FILE_FOLDER)
+		return error_input(err, "%s is a folder; give --log the name of a file", path);
+	return 0;
+}
+
 static int open_log(struct build *build, struct error *err)
 {
 	struct arena *arena = build->context->arena;
@@ -151,7 +163,8 @@ int build_run(struct build_report *out, const struct context *context,
 				   " --platform",
 				   request->plan->feedstock->file, recipe->platform);
 	/* A rule that does not fit should not cost a download, nor leave a tree. */
-	if (rewrite_evaluate(&out->rewrite, context, &build.job, err))
+	if (check_log(request->log, err) ||
+	    rewrite_evaluate(&out->rewrite, context, &build.job, err))
 		return -1;
 	if (request->dry_run || !rule_outcomes_hold(&out->rewrite.rules)) {
 		request->on_rules(request->data, &out->rewrite);

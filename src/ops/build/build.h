@@ -29,8 +29,7 @@ struct build_request {
 	void *data;
 };
 
-/* The script's output goes to the observer and the log. Its failure is a result, as a patch's is.
- */
+/* The script's output goes to the observer and the log. Its failure is a result. */
 int build_run(struct build_report *out, const struct context *context,
 	      const struct build_request *request, struct error *err);
 

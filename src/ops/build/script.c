@@ -196,8 +196,9 @@ static int check_shell_text(const char *path, struct slice text, struct error *e
 }
 
 static int find_script_file(const char **out, struct arena *arena, const char *recipe_folder,
-			    const char *name, const char *ending, struct error *err)
+			    const char *named, const char *ending, struct error *err)
 {
+	const char *name = named ? named : "build.sh";
 	const char *endings[] = { "", ending };
 	struct slice text;
 
@@ -214,6 +215,9 @@ static int find_script_file(const char **out, struct arena *arena, const char *r
 			return -1;
 		return strcmp(ending, ".sh") == 0 ? check_shell_text(*out, text, err) : 0;
 	}
+	if (named)
+		return error_input(err, "%s has no %s; add it, or correct build.script",
+				   recipe_folder, name);
 	return error_input(err,
 			   "%s has no %s and no build.script (scripts of outputs are not run);"
 			   " add one, or use 'feedpatch prepare' and run the build yourself",
@@ -233,8 +237,7 @@ static int add_script(struct strings *arguments, struct arena *arena,
 				   " and run it yourself",
 				   script->interpreter);
 	if (!last &&
-	    find_script_file(&last, arena, recipe_folder, script->file ? script->file : "build.sh",
-			     interpreter->ending, err))
+	    find_script_file(&last, arena, recipe_folder, script->file, interpreter->ending, err))
 		return -1;
 	ARRAY_PUSH(arena, arguments, interpreter->program);
 	if (interpreter == interpreters)

@@ -1,5 +1,4 @@
-/* Makes a run's edits in a prefix and takes them back. Locks and saving are
- * ops/journal/journal.h's. */
+/* Makes a run's edits in a prefix and takes them back. Locks and saving are journal.h's. */
 #ifndef OPS_JOURNAL_EDITS_H
 #define OPS_JOURNAL_EDITS_H
 

@@ -1,5 +1,4 @@
-/* The YAML of a rule file. It is strict, since a key that was ignored would edit the wrong thing.
- */
+/* The YAML of a rule file. It is strict: a key that was ignored would edit the wrong thing. */
 #ifndef OPS_RULE_FILE_H
 #define OPS_RULE_FILE_H
 
