@@ -6,20 +6,22 @@ BUILD := build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
-PACKAGES := libgit2 libarchive libcurl yaml-0.1 libpcre2-8 jansson libcrypto libisal liblzma
+LINKED_PACKAGES := libgit2 libarchive yaml-0.1 libpcre2-8 jansson libcrypto libisal liblzma
+# libcurl is loaded at first use: see src/net/libcurl.h.
+PACKAGES := $(LINKED_PACKAGES) libcurl
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-missing-field-initializers
 
 # Asked once and at first use, since `make setup test` installs the libraries after this is read.
 lazily = $(eval $1 := $$(shell $2))$($1)
 PACKAGE_CFLAGS = $(call lazily,PACKAGE_CFLAGS,$(PKG_CONFIG) --cflags $(PACKAGES))
-PACKAGE_LIBS = $(call lazily,PACKAGE_LIBS,$(PKG_CONFIG) --libs $(PACKAGES))
+PACKAGE_LIBS = $(call lazily,PACKAGE_LIBS,$(PKG_CONFIG) --libs $(LINKED_PACKAGES))
 
 DEFINES := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DFEEDPATCH_VERSION='"$(VERSION)"'
 ALL_CPPFLAGS = -std=c17 -Isrc -I$(BUILD)/generated $(DEFINES) \
 	$(patsubst -I%,-isystem %,$(PACKAGE_CFLAGS)) $(CPPFLAGS)
 ALL_CFLAGS = -pthread $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS)
-ALL_LIBS = $(PACKAGE_LIBS) -lm $(LDLIBS)
+ALL_LIBS = $(PACKAGE_LIBS) -ldl -lm $(LDLIBS)
 
 # Where GNU libiconv's header hides the C library's, as in a conda environment, its library is needed.
 ICONV_PROBE = $(CC) $(ALL_CPPFLAGS) $(CFLAGS) -include iconv.h -E -dM -x c /dev/null

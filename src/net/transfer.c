@@ -4,14 +4,13 @@
  */
 #include "net/transfer.h"
 
-#include <curl/curl.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/fs.h"
 #include "base/interrupt.h"
-#include "base/thread.h"
 #include "net/hosts.h"
+#include "net/libcurl.h"
 #include "net/retry.h"
 #include "net/settings.h"
 #include "net/url.h"
@@ -23,6 +22,7 @@
 
 /* One request and its reply. */
 struct hop {
+	const struct libcurl *libcurl;
 	const struct context *context;
 	const struct transfer *transfer;
 	struct attempt *attempt;
@@ -35,10 +35,15 @@ struct hop {
 	char cause[CURL_ERROR_SIZE];
 };
 
-static void set_up_curl(void)
+/* The options are variadic, so these give each kind of value its type. */
+static void set_number(const struct hop *hop, CURLoption option, long value)
 {
-	if (curl_global_init(CURL_GLOBAL_DEFAULT))
-		out_of_memory();
+	hop->libcurl->easy_setopt(hop->curl, option, value);
+}
+
+static void set_pointer(const struct hop *hop, CURLoption option, const void *value)
+{
+	hop->libcurl->easy_setopt(hop->curl, option, value);
 }
 
 static bool has_scheme(const char *url, const char *scheme)
@@ -57,11 +62,11 @@ static long status_of(const struct hop *hop)
 
 	if (is_ftp(hop->url))
 		return 200;
-	curl_easy_getinfo(hop->curl, CURLINFO_RESPONSE_CODE, &status);
+	hop->libcurl->easy_getinfo(hop->curl, CURLINFO_RESPONSE_CODE, &status);
 	return status;
 }
 
-static size_t on_header(const char *bytes, size_t size, size_t count, void *data)
+static size_t on_header(char *bytes, size_t size, size_t count, void *data)
 {
 	struct hop *hop = data;
 	struct strings *headers = &hop->attempt->response.headers;
@@ -93,7 +98,7 @@ static int begin_body(struct hop *hop, long status)
 	return 0;
 }
 
-static size_t on_body(const char *bytes, size_t size, size_t count, void *data)
+static size_t on_body(char *bytes, size_t size, size_t count, void *data)
 {
 	struct hop *hop = data;
 	const struct transfer *transfer = hop->transfer;
@@ -126,7 +131,7 @@ static int on_progress(void *data, curl_off_t total, curl_off_t done, curl_off_t
 
 static void add_header(struct hop *hop, const char *line)
 {
-	hop->request_headers = curl_slist_append(hop->request_headers, line);
+	hop->request_headers = hop->libcurl->slist_append(hop->request_headers, line);
 	if (!hop->request_headers)
 		out_of_memory();
 }
@@ -151,54 +156,54 @@ static void set_request(struct hop *hop, const char *origin)
 	if (own_host && request->token_header && is_private_channel(origin))
 		add_header(hop, request->token_header);
 	if (own_host && credentials.len)
-		curl_easy_setopt(hop->curl, CURLOPT_USERPWD, url_decode(arena, credentials));
+		set_pointer(hop, CURLOPT_USERPWD, url_decode(arena, credentials));
 	if (request->accept)
 		add_header(hop, arena_printf(arena, "Accept: %s", request->accept));
 	/* Not CURLOPT_RESUME_FROM, which fails where a server sends the whole file instead. */
 	if (hop->transfer->resume_from)
 		add_header(hop, arena_printf(arena, "Range: bytes=%" PRIu64 "-",
 					     hop->transfer->resume_from));
-	curl_easy_setopt(hop->curl, CURLOPT_HTTPHEADER, hop->request_headers);
-	curl_easy_setopt(hop->curl, CURLOPT_USERAGENT, "feedpatch/" FEEDPATCH_VERSION);
+	set_pointer(hop, CURLOPT_HTTPHEADER, hop->request_headers);
+	set_pointer(hop, CURLOPT_USERAGENT, "feedpatch/" FEEDPATCH_VERSION);
 }
 
 static void set_environment(const struct hop *hop)
 {
 	struct net_settings settings = net_settings();
-	CURL *curl = hop->curl;
 	struct fs_info info;
 	struct error ignored;
 
-	curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, (long)settings.connect_ms);
-	curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (long)((settings.stall_ms + 999) / 1000));
-	curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, SLOWEST_BYTES_PER_S);
-	curl_easy_setopt(curl, CURLOPT_NETRC, (long)CURL_NETRC_OPTIONAL);
+	set_number(hop, CURLOPT_CONNECTTIMEOUT_MS, (long)settings.connect_ms);
+	set_number(hop, CURLOPT_LOW_SPEED_TIME, (long)((settings.stall_ms + 999) / 1000));
+	set_number(hop, CURLOPT_LOW_SPEED_LIMIT, SLOWEST_BYTES_PER_S);
+	set_number(hop, CURLOPT_NETRC, CURL_NETRC_OPTIONAL);
 	if (settings.netrc)
-		curl_easy_setopt(curl, CURLOPT_NETRC_FILE, settings.netrc);
+		set_pointer(hop, CURLOPT_NETRC_FILE, settings.netrc);
 	if (settings.certificate_folder)
-		curl_easy_setopt(curl, CURLOPT_CAPATH, settings.certificate_folder);
+		set_pointer(hop, CURLOPT_CAPATH, settings.certificate_folder);
 	if (settings.certificates && !fs_stat(&info, settings.certificates, FS_FOLLOW, &ignored) &&
 	    info.kind == FILE_FOLDER)
-		curl_easy_setopt(curl, CURLOPT_CAPATH, settings.certificates);
+		set_pointer(hop, CURLOPT_CAPATH, settings.certificates);
 	else if (settings.certificates)
-		curl_easy_setopt(curl, CURLOPT_CAINFO, settings.certificates);
+		set_pointer(hop, CURLOPT_CAINFO, settings.certificates);
 	if (settings.http_proxy && has_scheme(hop->url, "http://"))
-		curl_easy_setopt(curl, CURLOPT_PROXY, settings.http_proxy);
+		set_pointer(hop, CURLOPT_PROXY, settings.http_proxy);
 }
 
 static void set_callbacks(struct hop *hop)
 {
-	CURL *curl = hop->curl;
+	const curl_write_callback header = on_header, body = on_body;
+	const curl_xferinfo_callback progress = on_progress;
 
-	curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-	curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, hop->cause);
-	curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
-	curl_easy_setopt(curl, CURLOPT_HEADERDATA, hop);
-	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
-	curl_easy_setopt(curl, CURLOPT_WRITEDATA, hop);
-	curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
-	curl_easy_setopt(curl, CURLOPT_XFERINFODATA, hop);
-	curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+	set_number(hop, CURLOPT_NOSIGNAL, 1);
+	set_pointer(hop, CURLOPT_ERRORBUFFER, hop->cause);
+	hop->libcurl->easy_setopt(hop->curl, CURLOPT_HEADERFUNCTION, header);
+	set_pointer(hop, CURLOPT_HEADERDATA, hop);
+	hop->libcurl->easy_setopt(hop->curl, CURLOPT_WRITEFUNCTION, body);
+	set_pointer(hop, CURLOPT_WRITEDATA, hop);
+	hop->libcurl->easy_setopt(hop->curl, CURLOPT_XFERINFOFUNCTION, progress);
+	set_pointer(hop, CURLOPT_XFERINFODATA, hop);
+	set_number(hop, CURLOPT_NOPROGRESS, 0);
 }
 
 /* Recipes hold URLs with spaces, which both builders encode and libcurl refuses. */
@@ -213,7 +218,7 @@ static int curl_failed(struct hop *hop, CURLcode code)
 {
 	/* libcurl quotes a proxy's URL whole, password and all. */
 	bool quotable = *hop->cause && !strchr(hop->cause, '@');
-	const char *cause = quotable ? hop->cause : curl_easy_strerror(code);
+	const char *cause = quotable ? hop->cause : hop->libcurl->easy_strerror(code);
 
 	switch (code) {
 	case CURLE_URL_MALFORMAT:
@@ -244,8 +249,8 @@ static const char *read_reply(const struct hop *hop)
 	const char *next = NULL;
 	curl_off_t wait = 0;
 
-	curl_easy_getinfo(hop->curl, CURLINFO_REDIRECT_URL, &next);
-	curl_easy_getinfo(hop->curl, CURLINFO_RETRY_AFTER, &wait);
+	hop->libcurl->easy_getinfo(hop->curl, CURLINFO_REDIRECT_URL, &next);
+	hop->libcurl->easy_getinfo(hop->curl, CURLINFO_RETRY_AFTER, &wait);
 	attempt->retry_after_s = (uint64_t)MAX(wait, 0);
 	/* GitHub's secondary rate limit is a 403 with Retry-After. */
 	attempt->may_pass = (retry_may_help(status) || (status == 403 && wait > 0)) &&
@@ -260,22 +265,22 @@ static int run_hop(const char **next, struct hop *hop)
 	struct host_turn turn;
 
 	*hop->attempt = (struct attempt){ 0 };
-	hop->curl = curl_easy_init();
+	hop->curl = hop->libcurl->easy_init();
 	if (!hop->curl)
 		out_of_memory();
-	curl_easy_setopt(hop->curl, CURLOPT_URL, without_spaces(arena, hop->url));
+	set_pointer(hop, CURLOPT_URL, without_spaces(arena, hop->url));
 	set_request(hop, origin);
 	set_environment(hop);
 	set_callbacks(hop);
 
 	host_turn_begin(&turn, origin);
-	CURLcode code = curl_easy_perform(hop->curl);
+	CURLcode code = hop->libcurl->easy_perform(hop->curl);
 	int rc = hop->failed ? -1 : code ? curl_failed(hop, code) : 0;
 	*next = rc ? NULL : read_reply(hop);
-	curl_easy_cleanup(hop->curl);
+	hop->libcurl->easy_cleanup(hop->curl);
 	host_turn_end(&turn);
 
-	curl_slist_free_all(hop->request_headers);
+	hop->libcurl->slist_free_all(hop->request_headers);
 	if (hop->transfer->label)
 		context_progress(hop->context, NULL, 0, 0);
 	return rc;
@@ -285,9 +290,12 @@ static int follow(struct attempt *out, const struct context *context,
 		  const struct transfer *transfer, struct error *err)
 {
 	const char *url = transfer->request.url, *next;
+	const struct libcurl *libcurl;
 
+	if (libcurl_open(&libcurl, err))
+		return -1;
 	for (int redirects = 0; redirects <= REDIRECT_LIMIT; redirects++, url = next) {
-		struct hop hop = { context, transfer, out, url, .err = err };
+		struct hop hop = { libcurl, context, transfer, out, url, .err = err };
 
 		if (!has_scheme(url, "http://") && !has_scheme(url, "https://") && !is_ftp(url))
 			return error_set(err, redirects ? STATUS_ENVIRONMENT : STATUS_INPUT,
@@ -314,7 +322,6 @@ static int follow(struct attempt *out, const struct context *context,
 int transfer_attempt(struct attempt *out, const struct context *context,
 		     const struct transfer *transfer, struct error *err)
 {
-	static struct once curl_is_set_up = ONCE_INIT;
 	const char *shown = url_for_display(context->arena, transfer->request.url);
 
 	*out = (struct attempt){ 0 };
@@ -322,6 +329,5 @@ int transfer_attempt(struct attempt *out, const struct context *context,
 		return error_set(err, STATUS_ENVIRONMENT,
 				 "cannot fetch %s under --offline; run the command without it",
 				 shown);
-	once_run(&curl_is_set_up, set_up_curl);
 	return follow(out, context, transfer, err) ? error_wrap(err, "cannot fetch %s", shown) : 0;
 }
