@@ -2,8 +2,10 @@
 
 #include <isa-l/igzip_lib.h>
 #include <lzma.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "base/thread.h"
 
 #define INPUT_SIZE (128 * KIB)
@@ -107,6 +109,18 @@ static void end_xz(void *state)
 	lzma_end(state);
 }
 
+static void *allocate_for_xz(void *unused, size_t count, size_t size)
+{
+	(void)unused;
+	return size && count > SIZE_MAX / size ? NULL : heap_allocate_bulk(count * size);
+}
+
+static void free_for_xz(void *unused, void *memory)
+{
+	(void)unused;
+	free(memory);
+}
+
 static lzma_ret start_xz(lzma_stream *state)
 {
 	const lzma_mt options = {
@@ -123,6 +137,7 @@ static lzma_ret start_xz(lzma_stream *state)
 
 struct codec *codec_open(struct arena *arena, const struct stream *file, struct slice head)
 {
+	static const lzma_allocator allocator = { allocate_for_xz, free_for_xz };
 	bool gzip = slice_starts(head, GZIP_MAGIC);
 	bool xz = slice_equal(slice_take(head, 6), SLICE("\3757zXZ\0"));
 	bool lzma = slice_equal(slice_take(head, 3), SLICE("]\0\0"));
@@ -137,6 +152,7 @@ struct codec *codec_open(struct arena *arena, const struct stream *file, struct 
 		start_gzip_member(codec);
 		return codec;
 	}
+	codec->xz.allocator = &allocator;
 	if ((xz ? start_xz(&codec->xz) : lzma_alone_decoder(&codec->xz, DECODER_MEMORY_LIMIT)) !=
 	    LZMA_OK)
 		out_of_memory();

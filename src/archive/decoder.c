@@ -1,9 +1,10 @@
 #include "archive/decoder.h"
 
+#include "base/heap.h"
 #include "base/thread.h"
 
 #define BLOCK_SIZE (256 * KIB)
-#define BLOCK_COUNT 8
+#define BLOCK_COUNT 17
 
 /* A ring of blocks. The reader holds the one before `taken`, and the thread fills `filled`. */
 struct decoder {
@@ -60,18 +61,27 @@ static void stop(void *data)
 	thread_join(&decoder->thread);
 }
 
+static void add_rooms(struct decoder *decoder, struct arena *arena)
+{
+	char *rooms = arena_bulk(arena, (BLOCK_COUNT - 1) * BLOCK_SIZE);
+
+	for (size_t i = 1; i < BLOCK_COUNT; i++)
+		decoder->rooms[i] = rooms + (i - 1) * BLOCK_SIZE;
+}
+
 struct decoder *decoder_start(struct arena *arena, struct codec *codec)
 {
 	struct decoder *decoder = ARENA_NEW(arena, struct decoder);
 
 	*decoder = (struct decoder){ codec, .mutex = MUTEX_INIT, .changed = CONDITION_INIT };
-	for (size_t i = 0; i < BLOCK_COUNT; i++)
-		decoder->rooms[i] = arena_resize(arena, NULL, 0, BLOCK_SIZE);
-	arena_on_free(arena, stop, decoder);
+	decoder->rooms[0] = arena_resize(arena, NULL, 0, BLOCK_SIZE);
 
-	/* An archive that fits in one block is not worth a thread. */
+	/* An archive that fits in one block is worth neither the others nor a thread. */
 	mutex_lock(&decoder->mutex);
 	fill_block(decoder);
+	if (!decoder->ended)
+		add_rooms(decoder, arena);
+	arena_on_free(arena, stop, decoder);
 	if (!decoder->ended && cores_at_hand() > 1)
 		(void)thread_start(&decoder->thread, run_ahead, decoder);
 	mutex_unlock(&decoder->mutex);

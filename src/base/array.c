@@ -7,8 +7,6 @@
 
 void *array_grow(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
 {
-	if (items && count < *capacity)
-		return items;
 	size_t old_size = *capacity * size;
 
 	*capacity = MAX(4, count * 2);

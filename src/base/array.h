@@ -17,8 +17,9 @@
 /* Appends a value. `array` is a pointer, and is evaluated more than once. */
 #define ARRAY_PUSH(arena, array, ...)                                                              \
 	do {                                                                                       \
-		(array)->items = array_grow((arena), (array)->items, (array)->count,               \
-					    &(array)->capacity, sizeof(*(array)->items));          \
+		if (!(array)->items || (array)->count >= (array)->capacity)                        \
+			(array)->items = array_grow((arena), (array)->items, (array)->count,       \
+						    &(array)->capacity, sizeof(*(array)->items));  \
 		(array)->items[(array)->count] = (__VA_ARGS__);                                    \
 		(array)->count++;                                                                  \
 	} while (0)

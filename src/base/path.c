@@ -133,6 +133,11 @@ bool path_matches(const char *path, const char *pattern)
 	struct slice names = slice_of(path), parts = slice_of(pattern);
 	struct slice retry_names = { 0 }, retry_parts = { 0 }, name, part;
 
+	/* Most paths are told from a pattern by their last name alone. */
+	part = slice_of(path_name(pattern));
+	name = slice_of(path_name(path));
+	if (part.len && name.len && !slice_is(part, "**") && !name_matches(name, part))
+		return false;
 	/* On a mismatch the latest `**` takes one more name. Earlier ones need no second try. */
 	while (names.len || parts.len) {
 		bool has_part = slice_next_field(&part, &parts, '/');

@@ -1,7 +1,5 @@
 #include "base/slice.h"
 
-#include <string.h>
-
 struct slice slice_of(const char *text)
 {
 	return text ? (struct slice){ text, strlen(text) } : SLICE("");
@@ -20,11 +18,6 @@ char *slice_string(struct arena *arena, struct slice text)
 struct slice slice_copy(struct arena *arena, struct slice text)
 {
 	return (struct slice){ slice_string(arena, text), text.len };
-}
-
-bool slice_equal(struct slice a, struct slice b)
-{
-	return a.len == b.len && (!a.len || a.ptr == b.ptr || memcmp(a.ptr, b.ptr, a.len) == 0);
 }
 
 bool slice_is(struct slice text, const char *other)
@@ -59,22 +52,17 @@ bool slice_contains(struct slice text, const char *needle)
 	return slice_find(text, slice_of(needle)) != SLICE_NOT_FOUND;
 }
 
-static size_t offset_of(struct slice text, const char *found)
-{
-	return found ? (size_t)(found - text.ptr) : SLICE_NOT_FOUND;
-}
-
 size_t slice_find(struct slice text, struct slice needle)
 {
 	if (!needle.len)
 		return 0;
-	return offset_of(text,
-			 text.len ? memmem(text.ptr, text.len, needle.ptr, needle.len) : NULL);
-}
+	/* memmem is slow to start, and slowest for a needle of two bytes, such as CRLF. */
+	size_t first = slice_find_byte(text, *needle.ptr);
 
-size_t slice_find_byte(struct slice text, char byte)
-{
-	return offset_of(text, text.len ? memchr(text.ptr, byte, text.len) : NULL);
+	if (first == SLICE_NOT_FOUND)
+		return first;
+	const char *found = memmem(text.ptr + first, text.len - first, needle.ptr, needle.len);
+	return found ? (size_t)(found - text.ptr) : SLICE_NOT_FOUND;
 }
 
 size_t slice_find_last_byte(struct slice text, char byte)
@@ -83,17 +71,6 @@ size_t slice_find_last_byte(struct slice text, char byte)
 		if (text.ptr[i] == byte)
 			return i;
 	return SLICE_NOT_FOUND;
-}
-
-struct slice slice_take(struct slice text, size_t count)
-{
-	return (struct slice){ text.ptr, MIN(count, text.len) };
-}
-
-struct slice slice_skip(struct slice text, size_t count)
-{
-	count = MIN(count, text.len);
-	return count ? (struct slice){ text.ptr + count, text.len - count } : text;
 }
 
 struct slice slice_trim_start(struct slice text)
@@ -156,15 +133,6 @@ bool slice_eat_number(uint64_t *out, struct slice *text)
 	return digits > 0;
 }
 
-bool slice_next_line(struct slice *line, struct slice *rest)
-{
-	size_t end = slice_find_byte(*rest, '\n');
-
-	*line = end == SLICE_NOT_FOUND ? *rest : slice_take(*rest, end + 1);
-	*rest = slice_skip(*rest, line->len);
-	return line->len > 0;
-}
-
 bool slice_next_word(struct slice *word, struct slice *rest)
 {
 	size_t length = 0;
@@ -186,13 +154,28 @@ bool slice_next_field(struct slice *field, struct slice *rest, char separator)
 	return any;
 }
 
+/* Much of the time of patching is spent here, so the loop keeps all that it needs in locals. */
+struct slices slice_first_lines(struct arena *arena, struct slice *rest, size_t most)
+{
+	struct slice text = *rest, *lines = NULL;
+	size_t count = 0, room = 0;
+
+	for (struct slice line; count < most && slice_next_line(&line, &text);) {
+		if (count == room) {
+			size_t capacity = room;
+
+			lines = array_grow(arena, lines, count, &capacity, sizeof(*lines));
+			room = capacity;
+		}
+		lines[count++] = line;
+	}
+	*rest = text;
+	return (struct slices){ lines, count, room };
+}
+
 struct slices slice_lines(struct arena *arena, struct slice text)
 {
-	struct slices lines = { 0 };
-
-	for (struct slice line; slice_next_line(&line, &text);)
-		ARRAY_PUSH(arena, &lines, line);
-	return lines;
+	return slice_first_lines(arena, &text, SIZE_MAX);
 }
 
 static uint64_t mix(uint64_t hash, uint64_t word)

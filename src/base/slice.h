@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/array.h"
 
@@ -30,7 +31,11 @@ struct slice slice_of(const char *text);
 char *slice_string(struct arena *arena, struct slice text) NEVER_NULL;
 struct slice slice_copy(struct arena *arena, struct slice text);
 
-bool slice_equal(struct slice a, struct slice b);
+static inline bool slice_equal(struct slice a, struct slice b)
+{
+	return a.len == b.len && (!a.len || a.ptr == b.ptr || memcmp(a.ptr, b.ptr, a.len) == 0);
+}
+
 bool slice_is(struct slice text, const char *other);
 bool slice_is_caseless(struct slice text, const char *other);
 bool slice_starts(struct slice text, const char *prefix);
@@ -39,12 +44,26 @@ bool slice_contains(struct slice text, const char *needle);
 
 /* The offset of the first match, or SLICE_NOT_FOUND. */
 size_t slice_find(struct slice text, struct slice needle);
-size_t slice_find_byte(struct slice text, char byte);
 size_t slice_find_last_byte(struct slice text, char byte);
 
+static inline size_t slice_find_byte(struct slice text, char byte)
+{
+	const char *found = text.len ? memchr(text.ptr, byte, text.len) : NULL;
+
+	return found ? (size_t)(found - text.ptr) : SLICE_NOT_FOUND;
+}
+
 /* The first `count` bytes, and what follows them. Both stop at the end of the text. */
-struct slice slice_take(struct slice text, size_t count);
-struct slice slice_skip(struct slice text, size_t count);
+static inline struct slice slice_take(struct slice text, size_t count)
+{
+	return (struct slice){ text.ptr, MIN(count, text.len) };
+}
+
+static inline struct slice slice_skip(struct slice text, size_t count)
+{
+	count = MIN(count, text.len);
+	return count ? (struct slice){ text.ptr + count, text.len - count } : text;
+}
 
 /* Without ASCII white space. */
 struct slice slice_trim(struct slice text);
@@ -62,12 +81,29 @@ bool slice_eat_end(struct slice *text, const char *suffix);
 bool slice_eat_number(uint64_t *out, struct slice *text);
 
 /* Each moves the next piece out of `rest`, and returns false when nothing is left. */
-bool slice_next_line(struct slice *line, struct slice *rest); /* keeps its LF */
 bool slice_next_word(struct slice *word, struct slice *rest);
 bool slice_next_field(struct slice *field, struct slice *rest, char separator);
 
+/* Likewise; the line keeps its LF. */
+static inline bool slice_next_line(struct slice *line, struct slice *rest)
+{
+	*line = *rest;
+	if (!rest->len)
+		return false;
+	const char *end = memchr(rest->ptr, '\n', rest->len);
+
+	if (end)
+		line->len = (size_t)(end + 1 - rest->ptr);
+	rest->ptr += line->len;
+	rest->len -= line->len;
+	return true;
+}
+
 /* Every line, each with its ending. */
 struct slices slice_lines(struct arena *arena, struct slice text);
+
+/* Moves at most so many lines out of `rest`. */
+struct slices slice_first_lines(struct arena *arena, struct slice *rest, size_t most);
 
 /* For hash tables only; see base/hash.h for checksums. */
 uint64_t slice_hash(struct slice text);

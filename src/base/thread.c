@@ -1,6 +1,5 @@
 #include "base/thread.h"
 
-#include <malloc.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -8,9 +7,6 @@
 
 /* Set here since the default follows `ulimit -s`, and counts against `ulimit -v`. */
 #define STACK_SIZE (8 * MIB)
-
-/* glibc reserves 64 MiB of addresses for each heap, and would give every thread its own. */
-#define HEAP_LIMIT 4
 
 void mutex_lock(struct mutex *mutex)
 {
@@ -37,13 +33,6 @@ void once_run(struct once *once, void (*set_up)(void))
 	pthread_once(&once->handle, set_up);
 }
 
-static void limit_heaps(void)
-{
-#ifdef M_ARENA_MAX
-	(void)mallopt(M_ARENA_MAX, HEAP_LIMIT);
-#endif
-}
-
 static void *enter(void *data)
 {
 	const struct thread *thread = data;
@@ -54,10 +43,8 @@ static void *enter(void *data)
 
 bool thread_start(struct thread *out, void (*run)(void *data), void *data)
 {
-	static struct once heaps_limited = ONCE_INIT;
 	pthread_attr_t attributes;
 
-	once_run(&heaps_limited, limit_heaps);
 	*out = (struct thread){ .run = run, .data = data };
 	if (pthread_attr_init(&attributes))
 		return false;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/heap.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/help.h"
@@ -112,6 +113,7 @@ int main(int argc, char **argv)
 	struct call call = { .context = { &arena } };
 	struct error err = { STATUS_ENVIRONMENT };
 
+	heap_tune();
 	/* In any other locale libarchive loses names that are not ASCII. */
 	(void)setlocale(LC_CTYPE, "C.UTF-8");
 	json_set_alloc_funcs(allocate_json, free);
