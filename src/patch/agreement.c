@@ -229,9 +229,6 @@ static bool has_traded(struct arena *arena, struct run old, struct run new, stru
 
 bool hunk_is_in_reflowed(const struct hunk *hunk, struct slice base, struct slice file)
 {
-	enum {
-		TELLING_LINES = 3
-	};
 	struct arena scratch = { 0 };
 	struct side old = side_of(&scratch, hunk, LINE_REMOVED),
 		    new = side_of(&scratch, hunk, LINE_ADDED);

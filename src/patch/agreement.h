@@ -9,6 +9,9 @@
 
 #include "patch/patch.h"
 
+/* So many new lines do not turn up in a file by chance. */
+#define TELLING_LINES 3
+
 enum grain {
 	GRAIN_LINES,
 	GRAIN_TOKENS,

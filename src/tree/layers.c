@@ -27,23 +27,30 @@ static int locate(struct tree *tree, const char **path, const struct layers *lay
 	return 0;
 }
 
+/* Whether the path is the lower layer's folder or one above it, which neither layer need have. */
+static bool leads_to_lower(const struct layers *layers, const char *path)
+{
+	return strcmp(path, layers->folder) == 0 || path_below(layers->folder, path);
+}
+
 static int layers_read(struct file *out, void *self, const char *path, struct error *err)
 {
 	struct tree tree;
 
+	*out = (struct file){ FILE_FOLDER, SLICE("") };
+	if (leads_to_lower(self, path))
+		return 0;
 	return locate(&tree, &path, self, err) ? -1 : tree_read(out, tree, path, err);
 }
 
 static int layers_kind(enum file_kind *out, void *self, const char *path, struct error *err)
 {
-	const struct layers *layers = self;
 	struct tree tree;
 
-	if (strcmp(path, layers->folder) == 0 || path_below(layers->folder, path)) {
-		*out = FILE_FOLDER;
+	*out = FILE_FOLDER;
+	if (leads_to_lower(self, path))
 		return 0;
-	}
-	return locate(&tree, &path, layers, err) ? -1 : tree_kind(out, tree, path, err);
+	return locate(&tree, &path, self, err) ? -1 : tree_kind(out, tree, path, err);
 }
 
 static int layers_list(struct strings *out, void *self, struct error *err)

@@ -167,7 +167,7 @@ static int undo(const struct transaction *t, struct error *err)
 
 	if (read_records(&records, t, t->plan, err))
 		return -1;
-	for (size_t pass = 0; pass < sizeof(actions) / sizeof(*actions); pass++)
+	for (size_t pass = 0; pass < COUNT_OF(actions); pass++)
 		for (size_t i = 0; i < records.count; i++)
 			if (slice_is(records.items[i].action, actions[pass]) &&
 			    undo_record(t, i, &records.items[i], err))
@@ -402,6 +402,7 @@ static int write_edit(struct arena *arena, const char *folder, const struct file
 		      struct error *err)
 {
 	const char *target = path_join(arena, folder, edit->path);
+	struct fs_info old;
 
 	if (!edit->after.kind) {
 		int rc = fs_remove(target, err);
@@ -409,9 +410,12 @@ static int write_edit(struct arena *arena, const char *folder, const struct file
 		remove_emptied_folders(arena, folder, edit->path);
 		return rc;
 	}
-	if (!edit->before.kind && fs_make_folders(path_parent(arena, target), err))
+	/* Not by a rename over the old file, at which ext4 starts writing the new one to disk. */
+	if (fs_stat(&old, target, FS_NO_FOLLOW, err) ||
+	    (old.kind ? fs_remove(target, err) : fs_make_folders(path_parent(arena, target), err)))
 		return -1;
-	return fs_replace(target, edit->after, FS_FAST, err);
+	return fs_create(target, edit->after, fs_inherited_permissions(&old, edit->after.kind),
+			 FS_FAST, err);
 }
 
 int edits_write_unjournalled(const char *folder, const struct file_edits *edits, struct error *err)

@@ -79,6 +79,20 @@ TEST(a_map_keeps_its_order_as_it_grows)
 	assert_null(map_get(&map, "key 5000"));
 }
 
+TEST(the_first_lines_leave_the_rest)
+{
+	struct slice rest = SLICE("a\n\nb\r\nc");
+	struct slices lines = slice_first_lines(test_arena, &rest, 3);
+
+	assert_int_equal(lines.count, 3);
+	assert_slice(lines.items[2], "b\r\n");
+	assert_slice(rest, "c");
+	lines = slice_first_lines(test_arena, &rest, 3);
+	assert_int_equal(lines.count, 1);
+	assert_slice(lines.items[0], "c");
+	assert_int_equal(rest.len, 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -90,6 +104,7 @@ int main(void)
 		UNIT_TEST(paths_are_cleaned_but_never_climb),
 		UNIT_TEST(wildcards_stay_within_a_name),
 		UNIT_TEST(a_map_keeps_its_order_as_it_grows),
+		UNIT_TEST(the_first_lines_leave_the_rest),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

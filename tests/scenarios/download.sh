@@ -244,3 +244,17 @@ test_the_served_name_counts_for_rattler_build() {
 	prepares
 	prepares --offline
 }
+
+test_only_a_download_needs_libcurl() {
+	! readelf -d "$FEEDPATCH" | grep -F '(RPATH)' || skip "the program names its libraries' folder"
+	set_up
+	prepares
+	write broken/libcurl.so.4 damaged
+	write broken/libcurl-gnutls.so.4 damaged
+	printf '%s\n' '#!/bin/sh' "LD_LIBRARY_PATH=$PWD/broken exec $FEEDPATCH \"\$@\"" >crippled
+	chmod +x crippled
+	FEEDPATCH=$PWD/crippled prepares
+	rm -r cache
+	FEEDPATCH=$PWD/crippled fails 3
+	says "cannot fetch $URL: cannot load libcurl.so.4" 'install it again'
+}

@@ -32,11 +32,29 @@ TEST(a_path_in_both_is_listed_once)
 	assert_true(strings_contain(&paths, "sub/both") && strings_contain(&paths, "sub/only"));
 }
 
+TEST(the_way_to_the_lower_tree_is_folders_though_the_upper_lacks_them)
+{
+	struct tree tree = two_layers("vendor/lib");
+	const char *const folders[] = { "vendor", "vendor/lib", "sub" };
+	enum file_kind kind;
+	struct file file;
+
+	for (size_t i = 0; i < COUNT_OF(folders); i++) {
+		assert_ok(tree_kind(&kind, tree, folders[i], &test_error));
+		assert_ok(tree_read(&file, tree, folders[i], &test_error));
+		assert_int_equal(kind, FILE_FOLDER);
+		assert_int_equal(file.kind, FILE_FOLDER);
+	}
+	assert_ok(tree_kind(&kind, tree, "vendor/lib/only", &test_error));
+	assert_int_equal(kind, FILE_REGULAR);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		UNIT_TEST(the_lower_tree_shows_in_its_folder_where_the_upper_has_nothing),
 		UNIT_TEST(a_path_in_both_is_listed_once),
+		UNIT_TEST(the_way_to_the_lower_tree_is_folders_though_the_upper_lacks_them),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

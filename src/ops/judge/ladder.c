@@ -155,7 +155,6 @@ int ladder_climb(struct finding *out, struct court *court, struct unit *unit, st
 {
 	struct arena *arena = court->context->arena;
 	const char *merged, *origin;
-
 	bool may_peel = true;
 
 	ARRAY_EACH(struct part, part, &unit->attempt.parts)

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/buffer.h"
-
 #include "patch/agreement.h"
 #include "patch/standing.h"
 
@@ -16,11 +15,6 @@ enum {
 	LIKELY_REMOVED = 50,
 	STUCK_ADDED = 50,
 	STUCK_REMOVED = 90
-};
-
-/* So many new lines do not turn up in a file by chance. */
-enum {
-	TELLING_LINES = 3
 };
 
 /* More hunks than this in one file are not counted, since each is weighed against the rest. */

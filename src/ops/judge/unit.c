@@ -20,20 +20,16 @@ void court_convene(struct court *court, const struct series *series)
 int court_strip(int *out, const struct court *court, const struct series_entry *entry,
 		struct tree tree, struct error *err)
 {
-	bool has_evidence;
+	bool has_evidence = false;
 
 	*out = entry->strip;
 	if (entry->strip != STRIP_GUESS)
 		return 0;
 	/* The base has the files that the patch means; the source may have only their namesakes. */
-	int on_base = 0;
-	bool base_knows = false;
-	if (strip_guess(out, &has_evidence, entry->patch, tree, err) ||
-	    (tree_exists(court->options->base) &&
-	     strip_guess(&on_base, &base_knows, entry->patch, court->options->base, err)))
+	if (tree_exists(court->options->base) &&
+	    strip_guess(out, &has_evidence, entry->patch, court->options->base, err))
 		return -1;
-	*out = base_knows ? on_base : *out;
-	return 0;
+	return has_evidence ? 0 : strip_guess(out, &has_evidence, entry->patch, tree, err);
 }
 
 static int keep_result(struct overlay *tree, const struct attempt *attempt, struct error *err)

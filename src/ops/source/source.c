@@ -250,18 +250,28 @@ int sources_fetch_all(const struct context *context, const struct sources *sourc
 	return parallel_for(downloads.count, DOWNLOADS_AT_ONCE, fetch_one, &downloads, err);
 }
 
+static void add_checksums(struct buffer *key, const struct checksums *checksums)
+{
+	buffer_add_byte(key, '\n');
+	ARRAY_EACH(const struct checksum, checksum, checksums)
+		buffer_printf(key, " %s", checksum->hex);
+}
+
 const char *source_key(struct arena *arena, const struct source *source)
 {
 	struct buffer key = { arena };
-	const char *parts[] = { source->git, source->rev, source->path, source->file_name };
+	const struct strings *lists[] = { &source->urls, &source->include, &source->exclude,
+					  &source->content_skip };
+	const char *texts[] = { source->git, source->rev, source->expected_commit, source->path,
+				source->file_name };
 
-	buffer_printf(&key, "%d\n%s\n%s\n%s", source->no_hoist,
-		      strings_join(arena, &source->urls, " "),
-		      strings_join(arena, &source->include, " "),
-		      strings_join(arena, &source->exclude, " "));
-	for (size_t i = 0; i < COUNT_OF(parts); i++)
-		buffer_printf(&key, "\n%s", parts[i] ? parts[i] : "");
-	ARRAY_EACH(const struct checksum, checksum, &source->checksums)
-		buffer_printf(&key, "\n%s", checksum->hex);
+	buffer_printf(&key, "%d%d%d", source->no_hoist, source->no_submodules,
+		      source->use_gitignore);
+	for (size_t i = 0; i < COUNT_OF(lists); i++)
+		buffer_printf(&key, "\n%s", strings_join(arena, lists[i], " "));
+	for (size_t i = 0; i < COUNT_OF(texts); i++)
+		buffer_printf(&key, "\n%s", texts[i] ? texts[i] : "");
+	add_checksums(&key, &source->checksums);
+	add_checksums(&key, &source->content_checksums);
 	return buffer_string(&key);
 }
