@@ -5,11 +5,14 @@
 
 #include "base/buffer.h"
 
+#define SMALL_ITEM_SIZE 32
+
 void *array_grow(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
 {
 	size_t old_size = *capacity * size;
 
-	*capacity = MAX(4, count * 2);
+	/* Most arrays of large items hold just one: a patch's commit, its file, its hunk. */
+	*capacity = MAX(size > SMALL_ITEM_SIZE ? 1 : 4, count * 2);
 	return arena_resize(arena, items, old_size, *capacity * size);
 }
 

@@ -3,8 +3,6 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "base/buffer.h"
-
 char *path_join(struct arena *arena, const char *folder, const char *name)
 {
 	if (!*name)
@@ -36,19 +34,20 @@ char *path_parent(struct arena *arena, const char *path)
 
 char *path_clean(struct arena *arena, const char *path)
 {
-	struct buffer clean = { arena };
 	struct slice rest = slice_of(path);
-	size_t root = *path == '/';
+	char *clean = slice_string(arena, rest);
+	size_t root = *path == '/', length = root;
 
-	buffer_add(&clean, slice_take(rest, root));
 	for (struct slice name; slice_next_field(&name, &rest, '/');) {
 		if (!name.len || slice_is(name, "."))
 			continue;
-		if (clean.len > root)
-			buffer_add_byte(&clean, '/');
-		buffer_add(&clean, name);
+		if (length > root)
+			clean[length++] = '/';
+		memcpy(clean + length, name.ptr, name.len);
+		length += name.len;
 	}
-	return buffer_string(&clean);
+	clean[length] = '\0';
+	return clean;
 }
 
 bool path_escapes(const char *path)

@@ -19,11 +19,6 @@ class Shape(NamedTuple):
     other_files: int = 0
     other_lines: int = 10
 
-    @property
-    def peak_limit_mib(self) -> float:
-        """Each patched file is held as it was and as it becomes."""
-        return PEAK_LIMIT_MIB + 2 * self.patched_files * len(source_text(0, PATCHED_LINES)) / 2**20
-
 
 GROWTHS = {
     "patches, a file each: 200 to 2,000": (Shape(200, 200), Shape(2000, 2000)),
@@ -48,13 +43,13 @@ def write_feedstock(bench: Bench, name: str, shape: Shape) -> None:
 
 
 def growth_row(bench: Bench, what: str, command: str, small: Cost, large: Cost) -> list[str]:
-    growth, limit_mib = large.seconds / small.seconds, GROWTHS[what][1].peak_limit_mib
-    holds = growth <= TIME_GROWTH_LIMIT and large.peak_mib <= limit_mib
+    growth = large.seconds / small.seconds
+    holds = growth <= TIME_GROWTH_LIMIT and large.peak_mib <= PEAK_LIMIT_MIB
     if not holds:
         bench.missed.append(f"{command} with ten times the {what}")
     return [what, f"`{command}`", f"{small.seconds:.3f} to {large.seconds:.3f}", f"{growth:.1f}",
             f"{small.peak_mib:.0f} to {large.peak_mib:.0f}",
-            f"{TIME_GROWTH_LIMIT} times, {limit_mib:.0f} MiB: {'hold' if holds else '**missed**'}"]
+            f"{TIME_GROWTH_LIMIT} times, {PEAK_LIMIT_MIB} MiB: {'hold' if holds else '**missed**'}"]
 
 
 def measure(bench: Bench) -> None:

@@ -72,19 +72,35 @@ static bool levels_agree(struct arena *arena, const char *name, int a, int b)
 	return at_a && at_b && strcmp(path_clean(arena, at_a), path_clean(arena, at_b)) == 0;
 }
 
+/* The level that the builder would use, if that names other files than `strip`; else `strip`. */
+static int builder_level(int *out, const struct series_entry *entry, int strip, struct tree tree,
+			 enum recipe_format builder, struct error *err)
+{
+	struct arena scratch = { 0 };
+	struct strings names = labelled_names(&scratch, entry->patch);
+	int rc = 0;
+
+	*out = strip;
+	if (entry->strip == STRIP_GUESS && names.count) {
+		rc = guess_as_builder(out, &scratch, &names, tree, builder, err);
+		if (levels_agree(&scratch, names.items[0], *out, strip))
+			*out = strip;
+	}
+	arena_free(&scratch);
+	return rc;
+}
+
 int builder_objection_to_file(const char **out, struct arena *arena,
 			      const struct series_entry *entry, int strip, struct tree tree,
 			      enum recipe_format builder, struct error *err)
 {
-	struct strings names = labelled_names(arena, entry->patch);
 	const char *program = program_of(builder);
-	int level = strip;
+	int level;
 
 	*out = NULL;
-	if (entry->strip == STRIP_GUESS && names.count &&
-	    guess_as_builder(&level, arena, &names, tree, builder, err))
+	if (builder_level(&level, entry, strip, tree, builder, err))
 		return -1;
-	if (names.count && level != strip && !levels_agree(arena, names.items[0], level, strip))
+	if (level != strip)
 		*out = arena_printf(arena, "%s would use strip level %d, not %d", program, level,
 				    strip);
 	else if (entry->patch->text.len && !slice_equal(entry->bytes, entry->patch->text) &&
