@@ -166,3 +166,27 @@ test_mistakes_in_usage() {
 	says 'fix.patch is not a folder'
 	same_tree a tree
 }
+
+test_what_is_doubtful_in_a_patch_is_said() {
+	one_line_change
+	{ cat fix.patch && echo 'Binary files a/logo.png and b/logo.png differ'; } >binary.patch
+	exits 0 apply -C tree binary.patch --dry-run
+	says 'binary.patch says "Binary files' 'lacks the data'
+	head -c -1 fix.patch >cut.patch
+	exits 0 apply -C tree cut.patch --dry-run
+	says 'check that it is whole'
+	sed 's/^ one/ uno/' fix.patch >loose.patch
+	exits 1 apply -C tree loose.patch --strict
+	says 'loose.patch: fuzzy' "'feedpatch bump' rewrites it"
+}
+
+test_only_the_first_failures_of_a_patch_are_shown() {
+	mkdir tree
+	local number
+	for number in 1 2 3 4 5; do
+		printf '%s\n' "--- a/$number.c" "+++ b/$number.c" '@@ -1 +1 @@' -old +new
+	done >gone.patch
+	exits 1 apply -C tree gone.patch
+	says 'gone.patch: gone' 'check the source and the strip level' '3.c: the file is not there' 'and 2 more'
+	never_says '4.c: the file'
+}

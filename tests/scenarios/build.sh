@@ -206,3 +206,28 @@ test_a_log_that_cannot_grow_does_not_end_the_build() {
 	says 10000 'the log is cut short' 'the build passed'
 	is_restored
 }
+
+test_errors_are_grouped_by_whose_files_they_are_in() {
+	make_recipe
+	write "host env/conda-meta/libdemo-2.1-h0_1.json" '{"files": ["include/demo.h"]}'
+	write recipe/build.sh 'cat <<EOF' \
+		'$PREFIX/include/demo.h:1:14: error: unknown type name innt' \
+		'$PREFIX/include/demo.h:1:14: error: unknown type name innt' \
+		'/usr/include/stdio.h:7:1: error: in a system header' \
+		'$PWD/_deps/fmt-src/include/fmt/core.h:9:1: error: in a fetched header' \
+		"main.c:1:1: error: $(printf 'é%.0s' {1..400})" \
+		main.c:{2,3,4}':1: error: in the source' EOF 'exit 1'
+	exits 1 build recipe --prefix "host env"
+	says 'In the installed package libdemo 2.1:' '(2 times)' 'In a header of the compiler or the system:' \
+		'In the vendored dependency fmt:' 'In the packaged source:' 'é...' 'and 2 more errors'
+	never_says '\x'
+}
+
+test_a_file_ending_chooses_the_interpreter_in_either_case() {
+	write recipe/recipe.yaml 'package: {name: demo, version: "1.0"}' 'build:' '  script: {file: make.R}'
+	write recipe/make.R 'print(1)'
+	write env/bin/Rscript '#!/bin/sh' 'basename "$1"'
+	chmod +x env/bin/Rscript
+	exits 0 build recipe --prefix env --log log
+	holds log make.R
+}

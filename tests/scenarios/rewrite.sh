@@ -443,3 +443,93 @@ test_a_selector_comment_is_refused_wherever_it_stands() {
 		says "$file:2: a selector in a comment has no effect"
 	done
 }
+
+test_mistakes_in_a_rule_file() {
+	install_demo
+	rule bad.yaml bad 'int index;' 'long index;' 'description: wider'
+	exits 2 rewrite --prefix env --rules bad.yaml
+	says "bad.yaml:6: unknown key 'description'; the keys are: name why"
+	rule bad.yaml bad '' 'long index;'
+	exits 2 rewrite --prefix env --rules bad.yaml
+	says "bad.yaml:4: 'find' is empty"
+	write bad.yaml 'rules:' '  - {name: fmt-range-ald, when: win}'
+	exits 2 rewrite --prefix env --rules bad.yaml
+	says "does not ship, and lacks 'find' or 'patch'; did you mean fmt-range-adl?"
+	write bad.yaml 'rules:' '  - {name: bad, patch: empty.patch}'
+	touch empty.patch
+	exits 2 rewrite --prefix env --rules bad.yaml
+	says 'bad.yaml:2: rule bad: empty.patch is empty'
+	is_as_installed
+}
+
+test_a_rule_sees_what_an_earlier_diff_made_or_the_package_has() {
+	install_demo
+	write add.patch '--- /dev/null' '+++ b/include/demo/new.h' '@@ -0,0 +1 @@' '+int fresh;'
+	write had.patch '--- a/demo/index.h' '+++ b/demo/index.h' '@@ -1,2 +1,2 @@' '-short index;' '+int index;' \
+		' int size;'
+	write diffs.yaml 'rules: [{name: add, patch: add.patch}, {name: had, patch: had.patch}]'
+	rule fresh.yaml fresh 'int fresh;' 'long fresh;' 'when: "[unix]"'
+	exits 0 rewrite --prefix env --rules diffs.yaml fresh.yaml --json -- cp env/include/demo/new.h seen
+	json '.rules[1] | [.result, .stale, .files]' '["present",true,["include/demo/index.h"]]'
+	holds seen 'long fresh;'
+	equal "$(ls env/include/demo)" index.h
+}
+
+test_a_match_in_its_replacement_counts() {
+	write $HEADER 'const int a;' 'int b;' 'int c;'
+	rule const.yaml const 'int ' 'const int ' 'count: 2'
+	exits 1 rewrite --prefix env --rules const.yaml
+	says 'it matches 3 times'
+}
+
+test_a_restore_that_fails_keeps_the_journal_and_says_how_to_finish() {
+	install_demo
+	record_package libdemo-1.0-h0_1
+	local record=env/conda-meta/libdemo-1.0-h0_1.json
+	exits 2 rewrite --prefix env --rules index.yaml -- truncate -s -3 $record
+	says 'libdemo-1.0-h0_1.json:1: damaged record' "feedpatch rewrite --prefix $PWD/env --restore"
+	holds $HEADER 'long index;' 'int size;'
+	record_package libdemo-1.0-h0_1
+	exits 0 rewrite --prefix env --restore
+	is_as_installed
+}
+
+test_a_prefix_that_is_made_anew_does_not_grow_its_journal() {
+	install_demo
+	exits 0 rewrite --prefix env --rules index.yaml
+	ln -f pkgs/index.h $HEADER
+	exits 0 rewrite --prefix env --rules index.yaml
+	equal "$(grep -c '^run ' .env.feedpatch-journal)" 1
+	exits 0 rewrite --prefix env --restore
+	is_as_installed
+}
+
+test_the_journal_of_another_user_is_refused() {
+	install_demo
+	exits 0 rewrite --prefix env --rules index.yaml
+	chown 54321 .env.feedpatch-journal || skip "only root can give a file away"
+	exits 2 rewrite --prefix env --restore
+	says "is another user's"
+	holds $HEADER 'long index;' 'int size;'
+}
+
+test_a_parent_clears_up_after_runs_that_were_killed_two_deep() {
+	install_demo
+	exits 0 rewrite --prefix env --rules index.yaml -- sh -c '
+		"$0" rewrite --prefix env --rules index.yaml -- sh -c '\''
+			exec "$0" rewrite --prefix env --rules size.yaml -- sh -c "kill -9 $PPID \$PPID"
+		'\'' "$0" || true' "$FEEDPATCH"
+	is_as_installed
+}
+
+test_many_files_are_restored_and_summed_up() {
+	install_demo
+	local number
+	for number in $(seq 70); do write "env/include/demo/more$number.h" 'int index;'; done
+	record_package libdemo-1.0-h0_1
+	exits 0 rewrite --prefix env --rules index.yaml
+	says 'and 68 more'
+	record_package libdemo-1.0-h0_2
+	exits 0 rewrite --prefix env --restore --json
+	json '[(.restored | length), .spared]' '[70,["include/demo/index.h"]]'
+}

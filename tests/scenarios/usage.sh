@@ -147,6 +147,16 @@ test_no_patch_is_called_applied_when_the_series_fails() {
 	never_says applied
 }
 
+test_a_diff_has_colour_only_on_a_terminal() {
+	make_releases
+	on_terminal "$FEEDPATCH" apply -C demo-1.0 keep.patch --dry-run >"$STDOUT"
+	says $'\e[31m-int keep_10' $'\e[32m+int keep_10' $'\e[36m@@'
+	on_terminal env TERM=dumb "$FEEDPATCH" check absent gone >"$STDOUT"
+	: >"$STDERR"
+	says 'absent does not exist'
+	never_says $'\e'
+}
+
 test_report_does_not_wait_for_a_keyboard() {
 	at_width 80 report
 	says 'or pipe it in'

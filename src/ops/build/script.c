@@ -170,10 +170,13 @@ static void set_all(struct settings_list *list, const struct build_site *site,
 
 static const struct interpreter *find_interpreter(const struct build_script *script)
 {
+	struct slice file = slice_of(script->file);
+	struct slice ending = slice_skip(file, slice_find_last_byte(file, '.'));
+
 	for (size_t i = 0; i < COUNT_OF(interpreters); i++)
 		if (script->interpreter
 			    ? slice_is_caseless(slice_of(script->interpreter), interpreters[i].name)
-			    : slice_ends(slice_of(script->file), interpreters[i].ending))
+			    : slice_is_caseless(ending, interpreters[i].ending))
 			return &interpreters[i];
 	return script->interpreter ? NULL : interpreters;
 }
