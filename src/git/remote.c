@@ -230,6 +230,23 @@ static int fetch(struct transfer *transfer, git_repository *handle, const struct
 	return 0;
 }
 
+/* We hold the clone's own lock, so these were left by a run that was killed. */
+static int remove_stale_locks(struct arena *arena, const char *clone, struct error *err)
+{
+	const char *refs = path_join(arena, clone, "refs");
+	struct strings names = { 0 };
+
+	if (fs_remove(path_join(arena, clone, "HEAD.lock"), err) ||
+	    fs_remove(path_join(arena, clone, "packed-refs.lock"), err) ||
+	    fs_walk(&names, arena, refs, err))
+		return -1;
+	ARRAY_EACH(const char *const, name, &names)
+		if (slice_ends(slice_of(*name), ".lock") &&
+		    fs_remove(path_join(arena, refs, *name), err))
+			return -1;
+	return 0;
+}
+
 static int update(struct transfer *transfer, const char *path, bool is_new, struct error *err)
 {
 	const char *refspecs[] = { "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*" };
@@ -242,8 +259,11 @@ static int update(struct transfer *transfer, const char *path, bool is_new, stru
 				 err->message);
 	}
 	transfer->options.prune = GIT_FETCH_PRUNE;
-	int rc = fetch(transfer, handle, &(struct strings){ refspecs, COUNT_OF(refspecs) }, err);
+	int rc = remove_stale_locks(transfer->context->arena, path, err);
 
+	if (!rc)
+		rc = fetch(transfer, handle, &(struct strings){ refspecs, COUNT_OF(refspecs) },
+			   err);
 	git_repository_free(handle);
 	return rc;
 }

@@ -116,3 +116,14 @@ test_a_newer_cache_is_left_alone() {
 	exits 2 diagnose build.log --upstream "$GIT_SERVER/up" --at main --cache cache --offline
 	says 'format 99'
 }
+
+test_the_locks_of_a_fetch_that_was_killed_are_cleared() {
+	start
+	prepares 0 main
+	clone=$(echo cache/git/*.git)
+	touch "$clone/HEAD.lock" "$clone/refs/heads/main.lock"
+	write up/README new
+	commit_all up More
+	prepares 0 main
+	holds out/README new
+}
