@@ -574,3 +574,36 @@ test_a_checkout_without_links_gets_their_targets_as_files() {
 	test ! -L up/link
 	equal "$(cat up/link)$(git_in up status --porcelain)" README
 }
+
+test_what_a_range_takes_back_is_not_picked_again() {
+	start
+	change '20a check();' Try
+	change '/check/d' 'Second thoughts'
+	change 's/^30$/thirty/' Thirty
+	exits 0 pick "$START..main" --onto release -C up
+	change 's/^10$/ten/' Ten
+	exits 0 pick "$START..main" --onto release -C up --json
+	json '[.picks[].result]' '["present","present","present","picked"]'
+	git_in up diff --exit-code main release
+}
+
+test_an_older_commit_that_is_named_last_takes_nothing_back() {
+	start
+	older=$(change 's/^2$/two/' Older)
+	fix=$(change 's/^10$/ten/; s/^30$/thirty/' Fix)
+	git_in up switch -q release
+	exits 0 pick "$fix" --onto release -C up
+	change 's/^ten$/10/' 'Back out a part'
+	exits 0 pick "$fix" "$older" --onto release -C up
+	git_in up diff --exit-code main release
+}
+
+test_a_range_that_changes_its_mind_twice_is_picked_whole() {
+	start
+	for script in '20a check();' '/check/d' '20a check();' 's/check/test/' '/test/d'; do
+		change "$script" Experiment
+	done
+	change 's/^30$/thirty/' Thirty
+	exits 0 pick "$START..main" --onto release -C up --json
+	json '[.picks[].result] | unique' '["picked"]'
+}

@@ -202,11 +202,25 @@ static bool is_ancestor(const struct inquiry *inquiry)
 	return strcmp(inquiry->tip, inquiry->commit->id) == 0;
 }
 
-/* A hunk that `carrier` left out, or that the last commit asked for takes back, is not missed. */
-static int is_partly_undone(bool *out, const struct inquiry *inquiry, const struct commit *change,
-			    const struct commit *carrier, struct error *err)
+/* The last commit that was asked for, if it descends from this one; else NULL. */
+static int find_sequel(const struct commit **out, const struct inquiry *inquiry, struct error *err)
 {
-	const struct commit *last = inquiry->last == inquiry->commit ? carrier : inquiry->last;
+	bool descends = false;
+
+	if (inquiry->last != inquiry->commit &&
+	    history_is_ancestor(&descends, inquiry->repository, inquiry->commit->id,
+				inquiry->last->id, err) &&
+	    !repository_lacks_object(inquiry->repository))
+		return -1;
+	*out = descends ? inquiry->last : NULL;
+	return 0;
+}
+
+/* A hunk that `carrier` left out, or that `last` has taken back, is not missed. */
+static int is_partly_undone(bool *out, const struct inquiry *inquiry, const struct commit *change,
+			    const struct commit *carrier, const struct commit *last,
+			    struct error *err)
+{
 	struct repository *repository = inquiry->repository;
 	struct file now, carried, wanted;
 	struct file_edits edits;
@@ -230,33 +244,63 @@ static int is_partly_undone(bool *out, const struct inquiry *inquiry, const stru
 	return 0;
 }
 
+/* What has become of a change since it came to the branch. */
+enum fate {
+	FATE_STANDS,
+	FATE_PARTLY_UNDONE,
+	FATE_UNDONE,
+	FATE_WITHDRAWN, /* undone, as it is after the commits that were asked for */
+};
+
 /* A revert need not say that it is one: then undoing the change once more changes nothing. */
+static int find_fate(enum fate *out, const struct inquiry *inquiry, struct standing standing,
+		     const struct commit *change, struct error *err)
+{
+	const struct commit *commit = inquiry->commit, *carrier = standing.carrier, *sequel = NULL;
+	bool is_undone = standing.reverter != NULL, is_withdrawn = false, lacks_part = false;
+
+	if (find_sequel(&sequel, inquiry, err) ||
+	    (!is_undone &&
+	     changes_nothing(&is_undone, inquiry, change, MERGE_REVERT, inquiry->tip, err)))
+		return -1;
+	if (is_undone) {
+		if (sequel && commit_is_pick_of(carrier, commit->id) &&
+		    changes_nothing(&is_withdrawn, inquiry, commit, MERGE_REVERT, sequel->id, err))
+			return -1;
+		*out = is_withdrawn ? FATE_WITHDRAWN : FATE_UNDONE;
+		return 0;
+	}
+	const struct commit *last = sequel ? sequel : carrier;
+	int rc = is_partly_undone(&lacks_part, inquiry, change, carrier, last, err);
+
+	if (!rc && !lacks_part && change != commit)
+		rc = is_partly_undone(&lacks_part, inquiry, commit, carrier, last, err);
+	*out = lacks_part ? FATE_PARTLY_UNDONE : FATE_STANDS;
+	return rc && !repository_lacks_object(inquiry->repository) ? -1 : 0;
+}
+
 static int weigh(struct presence *out, const struct inquiry *inquiry, struct standing standing,
 		 const struct commit *change, const char *how, struct error *err)
 {
-	const char *came =
-		arena_printf(inquiry->arena, "%.*s %s", SHORT_ID(standing.carrier->id), how);
-	bool is_undone = standing.reverter != NULL, lacks_part = false;
+	static const char *const remarks[] = {
+		[FATE_STANDS] = "",
+		[FATE_PARTLY_UNDONE] = ", but lines that it changed are as before",
+		[FATE_UNDONE] = ", but the branch lacks its change",
+		[FATE_WITHDRAWN] = ", and a later commit takes it back",
+	};
+	struct arena *arena = inquiry->arena;
+	enum fate fate = FATE_UNDONE;
 
-	if (!is_undone &&
-	    changes_nothing(&is_undone, inquiry, change, MERGE_REVERT, inquiry->tip, err))
+	if (find_fate(&fate, inquiry, standing, change, err))
 		return -1;
-	if (!is_undone &&
-	    (is_partly_undone(&lacks_part, inquiry, change, standing.carrier, err) ||
-	     (!lacks_part && change != inquiry->commit &&
-	      is_partly_undone(&lacks_part, inquiry, inquiry->commit, standing.carrier, err))) &&
-	    !repository_lacks_object(inquiry->repository))
-		return -1;
-	*out = (struct presence){ !is_undone && !lacks_part, came };
-	if (standing.reverter)
-		out->evidence = arena_printf(inquiry->arena, "%s, but %.*s reverted it", came,
-					     SHORT_ID(standing.reverter->id));
-	else if (is_undone)
-		out->evidence =
-			arena_printf(inquiry->arena, "%s, but the branch lacks its change", came);
-	else if (lacks_part)
-		out->evidence = arena_printf(inquiry->arena,
-					     "%s, but lines that it changed are as before", came);
+	const char *remark = remarks[fate];
+
+	if (fate == FATE_UNDONE && standing.reverter)
+		remark = arena_printf(arena, ", but %.*s reverted it",
+				      SHORT_ID(standing.reverter->id));
+	*out = (struct presence){ fate == FATE_STANDS || fate == FATE_WITHDRAWN,
+				  arena_printf(arena, "%.*s %s%s", SHORT_ID(standing.carrier->id),
+					       how, remark) };
 	return 0;
 }
 

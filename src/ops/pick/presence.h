@@ -11,7 +11,7 @@ struct presence {
 
 /*
  * `tip` is the branch's commit, and `pick` is what picking `commit` onto it gave. `last` is the
- * last commit that was asked for: what that has taken back of `commit` is not missed.
+ * last commit that was asked for: if it descends from `commit`, what it took back is not missed.
  */
 int presence_find(struct presence *out, struct arena *arena, struct repository *repository,
 		  const struct commit *commit, const struct commit *last, const char *tip,
