@@ -85,22 +85,26 @@ static struct slice eat_until(struct slice *rest, char closer)
 	return name;
 }
 
-/* Takes a group as PCRE2, sed or Python would spell it. `ptr` is NULL if none comes next. */
-static struct slice eat_reference(struct slice *rest)
+/* Takes a group as PCRE2, sed or Python would spell it, and says whether one comes next. */
+static bool eat_reference(struct slice *name, struct slice *rest)
 {
 	size_t length = 1;
 
-	if (slice_eat(rest, "${"))
-		return eat_until(rest, '}');
-	if (slice_eat(rest, "\\g<"))
-		return eat_until(rest, '>');
+	if (slice_eat(rest, "${")) {
+		*name = eat_until(rest, '}');
+		return true;
+	}
+	if (slice_eat(rest, "\\g<")) {
+		*name = eat_until(rest, '>');
+		return true;
+	}
 	while (length < rest->len && is_digit(rest->ptr[length]))
 		length++;
 	if (length == 1 || (*rest->ptr != '$' && *rest->ptr != '\\'))
-		return (struct slice){ 0 };
-	struct slice digits = slice_skip(slice_take(*rest, length), 1);
+		return false;
+	*name = slice_skip(slice_take(*rest, length), 1);
 	*rest = slice_skip(*rest, length);
-	return digits;
+	return true;
 }
 
 static char eat_character(struct slice *rest)
@@ -126,10 +130,10 @@ static int parse_replacement(struct replacer *replacer, struct arena *arena, str
 	struct buffer text = { arena };
 
 	while (rest.len) {
-		struct slice name = eat_reference(&rest);
+		struct slice name = { 0 };
 		size_t group;
 
-		if (!name.ptr) {
+		if (!eat_reference(&name, &rest)) {
 			buffer_add_byte(&text, eat_character(&rest));
 			continue;
 		}
