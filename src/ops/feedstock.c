@@ -191,6 +191,7 @@ static int make_variant(struct variant **out, struct arena *arena, enum recipe_f
 	*out = ARENA_NEW(arena, struct variant);
 	**out = variant_of_platform(arena, format, platform);
 	(*out)->environment = environment_variable;
+	variant_assume_compilers(*out, arena);
 	ARRAY_EACH(struct variant_file, file, files) {
 		if (read_keys(file, arena, format, platform, err))
 			return -1;
@@ -392,9 +393,13 @@ static int render_ci_support(struct recipes *out, size_t *used, struct batch *ba
 		return -1;
 	ARRAY_EACH(const char *, name, &names) {
 		const char *path = path_join(arena, folder, *name);
+		struct fs_info info;
 
-		if (!slice_ends(slice_of(*name), ".yaml") || **name == '.' ||
-		    !file_kind_is_plain(kind_at(path)))
+		if (!slice_ends(slice_of(*name), ".yaml") || **name == '.')
+			continue;
+		if (fs_stat(&info, path, FS_FOLLOW, err))
+			return -1;
+		if (info.kind == FILE_FOLDER || info.kind == FILE_SPECIAL)
 			continue;
 		if (add_file(files, arena, path, err) ||
 		    platform_of_files(&platform, arena, batch->feedstock->format, files, 1, err))

@@ -2,14 +2,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "recipe/builtins.h"
+#include "recipe/names.h"
 
 /* `x | int` and `int(x)` share their code. */
 static struct value operand(const struct invocation *call)
 {
-	return call->subject.kind == VALUE_NONE && call->arguments.members->count
-		       ? invocation_argument(call, 0)
-		       : call->subject;
+	return call->ev->dialect == DIALECT_SELECTOR ? invocation_argument(call, 0) : call->subject;
 }
 
 static bool as_number(struct value *out, struct evaluator *ev, struct value value)
@@ -44,7 +44,13 @@ static bool as_number(struct value *out, struct evaluator *ev, struct value valu
 /* Jinja's filters give a default where the functions and MiniJinja's filter fail. */
 static struct value not_a_number(const struct invocation *call, struct value fallback)
 {
-	if (call->ev->dialect != DIALECT_JINJA)
+	struct value given = operand(call);
+
+	/* Python reads more as a number: other scripts' digits and spaces, and `inf`. */
+	if (call->ev->dialect != DIALECT_JINJA ||
+	    (given.kind == VALUE_STRING &&
+	     (text_width(given.text) != given.text.len || slice_is_caseless(given.text, "inf") ||
+	      slice_is_caseless(given.text, "nan"))))
 		return invocation_misuse(call);
 	return call->arguments.members->count ? invocation_argument(call, 0) : fallback;
 }
@@ -95,7 +101,7 @@ static struct value to_list(const struct invocation *call)
 
 static struct value absolute(const struct invocation *call)
 {
-	if (!value_is_number(call->subject))
+	if (call->subject.kind != VALUE_INT && call->subject.kind != VALUE_FLOAT)
 		return invocation_misuse(call);
 	return value_as_real(call->subject) < 0
 		       ? operator_apply(call->ev, SLICE("-"), value_int(0), call->subject)
@@ -138,12 +144,14 @@ static struct value reverse(const struct invocation *call)
 	return operator_slice(call->ev, call->subject, (struct value[3]){ [2] = value_int(-1) });
 }
 
-/* Jinja's filters compare strings without their case. */
-static struct value sort_key(struct evaluator *ev, struct value value)
+/* Filters compare strings without their case, but for MiniJinja's `min` and `max`. */
+static struct value sort_key(const struct invocation *call, struct value value)
 {
+	struct evaluator *ev = call->ev;
 	struct buffer lower = { ev->arena };
 
-	if (value.kind != VALUE_STRING)
+	if (value.kind != VALUE_STRING ||
+	    (ev->dialect == DIALECT_MINIJINJA && is_among(call->name, "min max")))
 		return value;
 	for (size_t i = 0; i < value.text.len; i++)
 		buffer_add_byte(&lower, to_lower(value.text.ptr[i]));
@@ -162,11 +170,11 @@ static struct value sort(const struct invocation *call)
 	struct value *items = list.members->items;
 
 	for (size_t i = 1; i < list.members->count; i++) {
-		struct value moving = items[i], key = sort_key(ev, moving);
+		struct value moving = items[i], key = sort_key(call, moving);
 		size_t at = i;
 
 		for (int order; at; at--) {
-			if (!value_order(&order, ev, sort_key(ev, items[at - 1]), key) ||
+			if (!value_order(&order, ev, sort_key(call, items[at - 1]), key) ||
 			    !evaluator_spend(ev, 1))
 				return invocation_misuse(call);
 			if (descending ? order >= 0 : order <= 0)
@@ -188,9 +196,9 @@ static struct value unique(const struct invocation *call)
 	if (value_obstacle(list))
 		return list;
 	ARRAY_EACH(const struct value, member, list.members) {
-		if (ev->over_limit || dict_find(ev, seen, sort_key(ev, *member)))
+		if (ev->over_limit || dict_find(ev, seen, sort_key(call, *member)))
 			continue;
-		dict_put(ev, seen, sort_key(ev, *member), *member);
+		dict_put(ev, seen, sort_key(call, *member), *member);
 		collection_add(ev, kept, *member);
 	}
 	return kept;
@@ -312,7 +320,8 @@ static struct value test_kind(const struct invocation *call)
 		return value_bool(subject.kind == VALUE_BOOL &&
 				  value_is_true(subject) == slice_is(call->name, "true"));
 	if (slice_is(call->name, "number"))
-		return value_bool(value_is_number(subject));
+		return value_bool(value_is_number(subject) && (subject.kind != VALUE_BOOL ||
+							       call->ev->dialect == DIALECT_JINJA));
 	if (slice_is(call->name, "string"))
 		return value_bool(subject.kind == VALUE_STRING);
 	return value_bool(subject.kind == (slice_is(call->name, "none") ? VALUE_NONE : VALUE_DICT));

@@ -104,6 +104,13 @@ static struct value cut(const struct invocation *call, struct slice separator, u
 	return operator_slice(call->ev, list, (struct value[3]){ [2] = value_int(-1) });
 }
 
+/* Whether no first argument says otherwise, and the subject's white space is ASCII's. */
+static bool means_white_space(const struct invocation *call)
+{
+	return invocation_argument(call, 0).kind == VALUE_NONE &&
+	       !slice_contains(call->subject.text, NO_BREAK_SPACE);
+}
+
 static struct value split(const struct invocation *call)
 {
 	bool from_end = slice_is(call->name, "rsplit");
@@ -113,7 +120,7 @@ static struct value split(const struct invocation *call)
 	if (text_argument(&separator, call, 0))
 		return separator.len ? cut(call, separator, limit, from_end)
 				     : invocation_misuse(call);
-	if (invocation_argument(call, 0).kind != VALUE_NONE || (from_end && limit != UINT64_MAX))
+	if (!means_white_space(call) || (from_end && limit != UINT64_MAX))
 		return invocation_misuse(call);
 	struct value list = value_collection(call->ev, VALUE_LIST);
 
@@ -160,9 +167,9 @@ static struct value strip(const struct invocation *call)
 {
 	struct slice set, text = call->subject.text;
 
-	if (!text_argument(&set, call, 0))
+	if (means_white_space(call))
 		set = SLICE(" \t\n\r\v\f");
-	if (text_width(set) != set.len || set.len > 256)
+	else if (!text_argument(&set, call, 0) || text_width(set) != set.len || set.len > UINT8_MAX)
 		return invocation_misuse(call);
 	while (!slice_is(call->name, "rstrip") && text.len &&
 	       slice_find_byte(set, text.ptr[0]) != SLICE_NOT_FOUND)
@@ -251,6 +258,8 @@ static struct value all_digits(const struct invocation *call)
 {
 	struct slice text = call->subject.text;
 
+	if (text_width(text) != text.len)
+		return invocation_misuse(call);
 	for (size_t i = 0; i < text.len; i++)
 		if (!is_digit(text.ptr[i]))
 			return value_bool(false);
@@ -282,7 +291,11 @@ static struct value format_filter(const struct invocation *call)
 
 static struct value url_encode(const struct invocation *call)
 {
-	struct slice text = call->subject.text;
+	/* Of a dict or a list Jinja makes a query. */
+	if (call->subject.kind != VALUE_STRING && !value_is_number(call->subject))
+		return invocation_misuse(call);
+	struct value string = value_to_string(call->ev, call->subject);
+	struct slice text = value_obstacle(string) ? SLICE("") : string.text;
 	struct buffer out = { call->ev->arena };
 
 	for (size_t i = 0; i < text.len; i++) {
@@ -316,7 +329,7 @@ const struct builtin string_builtins[] = {
 	{ "string", FILTER, DIALECT_JINJA, "", itself },
 	{ "safe", FILTER, DIALECT_JINJA, "", itself },
 	{ "format", FILTER | ANY_ARGUMENTS, DIALECT_JINJA, "", format_filter },
-	{ "urlencode", FILTER, DIALECT_JINJA, "", url_encode },
+	{ "urlencode", AS_FILTER, DIALECT_JINJA, "", url_encode },
 	{ "lower", METHOD, IN_PYTHON, "", recase_method },
 	{ "upper", METHOD, IN_PYTHON, "", recase_method },
 	{ "title", METHOD, IN_PYTHON, "", recase_method },

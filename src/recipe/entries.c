@@ -105,7 +105,6 @@ bool entry_may_name(struct arena *arena, const struct patch_entry *written, cons
 
 bool text_has_word(struct slice text, struct slice word)
 {
-
 	for (size_t from = 0, at;
 	     word.len && (at = slice_find(slice_skip(text, from), word)) != SLICE_NOT_FOUND;) {
 		size_t start = from + at, end = start + word.len;

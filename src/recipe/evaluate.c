@@ -23,16 +23,10 @@ static struct value evaluate_in_doubt(struct evaluator *ev, const struct express
 
 static struct value evaluate_name(struct evaluator *ev, struct slice name)
 {
-	const struct scope *scope = ev->dialect == DIALECT_SELECTOR ? NULL : ev->scope;
+	const struct value *own = evaluator_find(ev, name);
 
 	evaluator_spend(ev, name.len / BYTES_PER_STEP);
-	for (; scope; scope = scope->outer) {
-		const struct map_entry *entry = map_find(&scope->names, name);
-
-		if (entry)
-			return *(const struct value *)entry->value;
-	}
-	return names_look_up(ev, name);
+	return own ? *own : names_look_up(ev, name);
 }
 
 static struct value evaluate_collection(struct evaluator *ev, const struct expression *expression)
@@ -97,6 +91,10 @@ static struct value evaluate_strict(struct evaluator *ev, const struct expressio
 	case EXPRESSION_NOT:
 		return value_bool(!value_is_true(operands[0]));
 	case EXPRESSION_ATTRIBUTE:
+		/* Jinja would look among Python's own attributes first, and they are many. */
+		if (ev->dialect == DIALECT_JINJA && operands[0].kind != VALUE_DICT &&
+		    operands[0].kind != VALUE_MODULE)
+			return value_unevaluated(ev, expression->name);
 		return operator_index(ev, operands[0], value_string(expression->name));
 	case EXPRESSION_INDEX:
 		return operator_index(ev, operands[0], operands[1]);
@@ -203,6 +201,12 @@ static struct value invoke(struct invocation *call, const struct builtin *builti
 	return result;
 }
 
+static struct value evaluate_unfollowed(struct evaluator *ev, struct value unknown)
+{
+	evaluator_spoil_all(ev, unknown.unknown);
+	return unknown;
+}
+
 static struct value evaluate_call(struct evaluator *ev, const struct expression *expression,
 				  unsigned role)
 {
@@ -211,12 +215,18 @@ static struct value evaluate_call(struct evaluator *ev, const struct expression 
 
 	if (role != AS_FUNCTION)
 		call.subject = evaluate_operand(ev, expression, 0);
+	else if (ev->dialect == DIALECT_JINJA && evaluator_find(ev, call.name)) /* a macro */
+		return evaluate_unfollowed(ev, value_unevaluated(ev, call.name));
+	/* The subject may be any list or dict, as that of `lists[key].append(x)` is. */
+	if (role == AS_METHOD && call.subject.kind == VALUE_UNKNOWN &&
+	    is_among(
+		    call.name,
+		    "append extend insert pop remove clear sort reverse update setdefault popitem"))
+		return evaluate_unfollowed(ev, call.subject);
 	if (builtin ? obstacle_for(builtin, call.subject) : value_obstacle(call.subject))
 		return value_of_unknown(value_obstacle(call.subject));
 	struct value result =
-		builtin ? invoke(&call, builtin, expression)
-			: value_unknown_name(ev, "feedpatch cannot evaluate '", expression->name,
-					     "' in this file; write out the value");
+		builtin ? invoke(&call, builtin, expression) : value_unevaluated(ev, call.name);
 
 	/* A method that could not be followed may have changed its list or dict. */
 	if (role == AS_METHOD && result.kind == VALUE_UNKNOWN &&
@@ -232,6 +242,8 @@ struct value expression_evaluate(struct evaluator *ev, const struct expression *
 	switch (expression->kind) {
 	case EXPRESSION_CONSTANT:
 		return expression->constant;
+	case EXPRESSION_UNREAD:
+		return evaluate_unfollowed(ev, expression->constant);
 	case EXPRESSION_NAME:
 		return evaluate_name(ev, expression->name);
 	case EXPRESSION_COLLECTION:

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NO_BREAK_SPACE "\xc2\xa0"
-
 static struct expression *read_choice(struct reader *reader);
 
 static struct slice upcoming(struct reader *reader)
@@ -17,7 +15,6 @@ static struct slice upcoming(struct reader *reader)
 
 		if (is_space(rest.ptr[0]))
 			reader->at++;
-		/* To Jinja a no-break space, as pasted from a web page, is a space. */
 		else if (rest.ptr[0] == NO_BREAK_SPACE[0] && reader->ev->dialect == DIALECT_JINJA &&
 			 slice_starts(rest, NO_BREAK_SPACE))
 			reader->at += strlen(NO_BREAK_SPACE);
@@ -197,7 +194,9 @@ static struct expression *read_collection(struct reader *reader, enum value_kind
 	struct expression *collection = make(reader, EXPRESSION_COLLECTION, NULL);
 	bool comma = false;
 
-	collection->constant.kind = kind;
+	/* MiniJinja has no tuples: they are one more way to write a list. */
+	collection->constant.kind =
+		kind == VALUE_TUPLE && reader->ev->dialect == DIALECT_MINIJINJA ? VALUE_LIST : kind;
 	while (!reader->failed && !comes_next(reader, closer)) {
 		add_operand(reader, collection, descend(reader, read_choice));
 		if (kind == VALUE_DICT) {
@@ -412,11 +411,12 @@ static struct expression *read_comparison(struct reader *reader)
 		return make(reader, EXPRESSION_NOT, descend(reader, read_comparison));
 	struct expression *left = read_arithmetic(reader, 0), *all = NULL;
 
-	/* `a < b < c` is `a < b and b < c`. */
+	/* `a < b < c` is `a < b and b < c`; but in MiniJinja that depends on its version. */
 	for (const char *sign; (sign = accept_comparison(reader));) {
 		struct expression *right = read_arithmetic(reader, 0);
 		struct expression *pair = make_pair(reader, EXPRESSION_OPERATOR, sign, left, right);
 
+		reader->failed |= all && reader->ev->dialect == DIALECT_MINIJINJA;
 		all = all ? make_pair(reader, EXPRESSION_AND, "", all, pair) : pair;
 		left = right;
 	}
@@ -467,16 +467,23 @@ static struct expression *read_tuple(struct reader *reader)
 	return tuple;
 }
 
-struct expression *reader_finish(struct reader *reader, struct expression *expression)
+struct expression *reader_finish(struct reader *reader, size_t start, struct expression *expression)
 {
 	if (!reader->failed && !upcoming(reader).len)
 		return expression;
-	return make_constant(reader,
-			     value_unknown(reader->ev, "the expression has a mistake in its "
-						       "syntax; correct it"));
+	struct slice text = slice_take(buffer_slice(&reader->trace->text), reader->end);
+
+	expression = make_constant(reader,
+				   value_unknown(reader->ev, "the expression has a mistake in its "
+							     "syntax; correct it"));
+	if (slice_contains(slice_skip(text, start), "("))
+		expression->kind = EXPRESSION_UNREAD;
+	return expression;
 }
 
 struct expression *reader_rest(struct reader *reader)
 {
-	return reader_finish(reader, read_tuple(reader));
+	size_t start = reader->at;
+
+	return reader_finish(reader, start, read_tuple(reader));
 }

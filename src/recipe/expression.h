@@ -6,6 +6,7 @@
 
 enum expression_kind {
 	EXPRESSION_CONSTANT,
+	EXPRESSION_UNREAD, /* a call in syntax that was not understood; `constant` is the unknown */
 	EXPRESSION_NAME,
 	EXPRESSION_COLLECTION, /* of the kind of `constant` */
 	EXPRESSION_NOT,
@@ -52,8 +53,9 @@ struct expression *reader_rest(struct reader *reader) NEVER_NULL;
 /* One that stops before an `if`, as the list of a `for` does. */
 struct expression *reader_disjunction(struct reader *reader) NEVER_NULL;
 
-/* `expression` if all of the text was read without a mistake, and else a constant unknown. */
-struct expression *reader_finish(struct reader *reader, struct expression *expression) NEVER_NULL;
+/* `expression` if all from `start` on was read without a mistake, and else one that is unknown. */
+struct expression *reader_finish(struct reader *reader, size_t start,
+				 struct expression *expression) NEVER_NULL;
 
 struct value expression_evaluate(struct evaluator *ev, const struct expression *expression);
 

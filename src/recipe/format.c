@@ -1,6 +1,7 @@
 /* Python's two ways to format a string, for the conversions that recipes use. */
 #include <string.h>
 
+#include "base/text.h"
 #include "recipe/builtins.h"
 
 struct conversion {
@@ -20,8 +21,9 @@ static void read_sizes(struct conversion *conversion, struct slice *rest)
 {
 	conversion->zeros = slice_eat(rest, "0");
 	slice_eat_number(&conversion->width, rest);
-	conversion->has_precision =
-		slice_eat(rest, ".") && slice_eat_number(&conversion->precision, rest);
+	conversion->has_precision = slice_eat(rest, ".");
+	if (conversion->has_precision)
+		slice_eat_number(&conversion->precision, rest);
 }
 
 static struct value convert(struct evaluator *ev, const struct conversion *how, struct value value)
@@ -38,6 +40,7 @@ static struct value convert(struct evaluator *ev, const struct conversion *how, 
 		return text;
 	if (how->width > WIDEST || how->precision > WIDEST || !strchr("sdf", how->type) ||
 	    (how->has_precision && how->type != 'f') || (how->zeros && !numeric) ||
+	    (!how->type && (how->width || how->zeros) && value.kind == VALUE_BOOL) ||
 	    (how->type == 'd' && value.kind != VALUE_INT) || (how->type == 'f' && !numeric))
 		return unsupported(ev);
 	if (how->type == 'f')
@@ -45,7 +48,7 @@ static struct value convert(struct evaluator *ev, const struct conversion *how, 
 			arena_printf(ev->arena, "%.*f",
 				     how->has_precision ? (int)how->precision : DEFAULT_PRECISION,
 				     value_as_real(value)));
-	size_t gap = how->width > text.text.len ? how->width - text.text.len : 0;
+	size_t gap = how->width - MIN(how->width, text_width(text.text));
 	bool left = how->align ? how->align == '<' : !numeric;
 
 	if (how->zeros && slice_eat(&text.text, "-"))

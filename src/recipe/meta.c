@@ -10,6 +10,7 @@
 struct section {
 	struct slice name;
 	size_t start, end;
+	const struct unknown *doubt; /* why its key may not be there, or be another */
 };
 
 struct meta {
@@ -18,6 +19,7 @@ struct meta {
 	ARRAY(struct section);
 	struct node *whole; /* once it has been tried, and if it is YAML */
 	bool tried_whole;
+	const struct unknown *stray; /* printed where a section may start, as a macro's text is */
 };
 
 static void find_sections(struct meta *meta)
@@ -33,7 +35,11 @@ static void find_sections(struct meta *meta)
 		if (indent == line.len || indent > margin || line.ptr[indent] == '-')
 			continue;
 		struct slice name, content = slice_skip(line, indent);
+		const struct unknown *doubt =
+			trace_unknown(&meta->text, at + indent, at + indent + 1);
 
+		if (!meta->stray && slice_starts(content, UNKNOWN_WORD))
+			meta->stray = doubt;
 		margin = indent;
 		slice_next_field(&name, &content, ':');
 		name = slice_trim(name);
@@ -46,7 +52,7 @@ static void find_sections(struct meta *meta)
 		if (meta->count)
 			ARRAY_LAST(meta)->end = at;
 		ARRAY_PUSH(meta->ev->arena, meta,
-			   (struct section){ name, at, meta->text.text.len });
+			   (struct section){ name, at, meta->text.text.len, doubt });
 	}
 }
 
@@ -70,6 +76,24 @@ static struct node *unknown_node(struct meta *meta, const struct unknown *unknow
 	return node;
 }
 
+/* Why lines that are certainly there, under later keys that may not be, might be the section's. */
+static const struct unknown *doubt_of_end(const struct meta *meta, const struct section *section)
+{
+	while (++section < meta->items + meta->count && section->doubt) {
+		struct slice line,
+			rest = slice_skip(slice_take(buffer_slice(&meta->text.text), section->end),
+					  section->start);
+
+		for (size_t at = section->start; slice_next_line(&line, &rest); at += line.len) {
+			size_t end = at + slice_trim_end(line).len;
+
+			if (end > at && !trace_unknown(&meta->text, end - 1, end))
+				return section->doubt;
+		}
+	}
+	return NULL;
+}
+
 /* `*out` is NULL if there is no such section, and unknown if that is why it is not YAML. */
 static int parse_section(struct node **out, struct meta *meta, const char *name, struct error *err)
 {
@@ -83,6 +107,14 @@ static int parse_section(struct node **out, struct meta *meta, const char *name,
 			doubtful |= last != NULL;
 			last = section;
 		}
+		/* `<<: *other`, and the `: value` of a `? key`, give keys in other ways. */
+		doubtful |= !section->name.len || slice_is(section->name, "<<");
+	}
+	const struct unknown *doubt = last ? doubt_of_end(meta, last) : NULL;
+
+	if (doubt) {
+		*out = unknown_node(meta, doubt);
+		return 0;
 	}
 	/* A second such line may lie inside a quoted text, and an alias may reach elsewhere. */
 	if (doubtful)
@@ -111,10 +143,12 @@ static struct node *parse_leniently(struct meta *meta, const char *name)
 	return unknown_node(meta, value_unknown(meta->ev, "%s", err.message).unknown);
 }
 
+/* To conda-build any other text does, even `0`. */
 static bool says_yes(const struct node *node)
 {
-	return slice_is_caseless(node->text, "true") || slice_is_caseless(node->text, "yes") ||
-	       slice_is_caseless(node->text, "on") || slice_is_caseless(node->text, "y");
+	return !node_is_null(node) && node->text.len && !slice_is_caseless(node->text, "false") &&
+	       !slice_is_caseless(node->text, "no") && !slice_is_caseless(node->text, "off") &&
+	       !slice_is_caseless(node->text, "n");
 }
 
 /* Recipes repeat the key, a selector on each, and the last that is there wins. */
@@ -131,7 +165,7 @@ static void read_skip(struct parts *parts, const struct node *build)
 			return;
 		}
 		parts->skip_doubt = doubt;
-		if (!says_yes(value))
+		if (!says_yes(value) || slice_contains(value->text, UNKNOWN_WORD))
 			return;
 	}
 }
@@ -180,6 +214,8 @@ int parts_of_meta_yaml(struct parts *out, struct evaluator *ev, bool every_numbe
 	if (parse_section(&package, &meta, "package", err) ||
 	    parse_section(&source, &meta, "source", err))
 		return -1;
+	if (!source && meta.stray)
+		source = unknown_node(&meta, meta.stray);
 	out->name = node_get(arena, package, "name");
 	out->version = node_get(arena, package, "version");
 	out->sources = node_as_list(arena, source);

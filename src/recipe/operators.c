@@ -95,17 +95,26 @@ static double real_arithmetic(struct slice sign, double a, double b)
 		return slice_is(sign, "*") ? a * b : pow(a, b);
 	if (b == 0)
 		return NAN;
-	if (slice_starts(sign, "/"))
-		return slice_is(sign, "/") ? a / b : floor(a / b);
-	return a - floor(a / b) * b;
+	if (slice_is(sign, "/"))
+		return a / b;
+	/* From the exact remainder, as in Python: 1 // 0.1 is 9. */
+	double rest = fmod(a, b);
+
+	rest = rest == 0 ? copysign(0, b) : (rest < 0) == (b < 0) ? rest : rest + b;
+	return slice_is(sign, "%") ? rest : round((a - rest) / b);
 }
 
 static struct value arithmetic(struct evaluator *ev, struct slice sign, struct value a,
 			       struct value b)
 {
 	struct value result = value_int(0);
+	bool integers = value_is_integer(a) && value_is_integer(b);
 
-	if (value_is_integer(a) && value_is_integer(b) && !slice_is(sign, "/")) {
+	/* MiniJinja rounds as Python does only where integers are divided by a positive one. */
+	if (ev->dialect == DIALECT_MINIJINJA && is_among(sign, "// %") &&
+	    (!integers || b.number < 0))
+		return mismatch(ev, sign, a, b);
+	if (integers && !slice_is(sign, "/")) {
 		if (!integer_arithmetic(&result.number, sign, a.number, b.number))
 			return mismatch(ev, sign, a, b);
 	} else {
@@ -243,7 +252,9 @@ struct value operator_slice(struct evaluator *ev, struct value subject,
 	int64_t count = (int64_t)list.members->count;
 	int64_t step = bounds[2].kind == VALUE_NONE ? 1 : bounds[2].number;
 
-	if (!step)
+	/* Going backwards, MiniJinja takes its bounds in a way of its own. */
+	if (!step || (step < 0 && ev->dialect == DIALECT_MINIJINJA &&
+		      (bounds[0].kind != VALUE_NONE || bounds[1].kind != VALUE_NONE)))
 		return mismatch(ev, SLICE("[:]"), subject, bounds[2]);
 	step = MAX(-count - 1, MIN(step, count + 1));
 	bool backwards = step < 0;

@@ -211,7 +211,7 @@ static int try_variant(const char **open_key, struct search *search, const struc
 	if (rc && !attempt.open_key && !attempt.ev.over_limit && attempt.parts.skip_doubt)
 		attempt.open_key = attempt.parts.skip_doubt->open_key;
 	left_out |= rc && attempt.is_unbuildable && variant->is_tentative && !attempt.open_key &&
-		    !attempt.ev.assumed_false;
+		    !attempt.ev.may_be_buildable;
 	*open_key = left_out ? NULL : attempt.open_key;
 	if (rc && *open_key && search->first_doubt && !search->attempts)
 		*search->first_doubt = *err;

@@ -5,13 +5,22 @@
 #include "recipe/expression.h"
 #include "recipe/variant.h"
 
+static struct slice without_end_space(struct slice text)
+{
+	do
+		text = slice_trim_end(text);
+	while (text.len && text.ptr[text.len - 1] == NO_BREAK_SPACE[1] &&
+	       slice_eat_end(&text, NO_BREAK_SPACE));
+	return text;
+}
+
 bool selector_split(struct slice *kept, struct slice *selector, struct slice line)
 {
 	size_t close = SLICE_NOT_FOUND, open = 0;
 
 	if (slice_find_byte(line, '[') == SLICE_NOT_FOUND)
 		return false;
-	line = slice_trim_end(line);
+	line = without_end_space(line);
 	/* The last pair of brackets with something between, and no parenthesis after it. */
 	for (size_t i = line.len; i-- > 1 && !open;) {
 		if (line.ptr[i] == ']')
@@ -29,9 +38,45 @@ bool selector_split(struct slice *kept, struct slice *selector, struct slice lin
 	if (hash == SLICE_NOT_FOUND ? after.len > 0
 				    : slice_contains(after, "(") || slice_contains(after, ")"))
 		return false;
-	*kept = slice_trim_end(slice_take(line, hash == SLICE_NOT_FOUND ? open : hash + 1));
+	*kept = without_end_space(slice_take(line, hash == SLICE_NOT_FOUND ? open : hash + 1));
 	*selector = slice_skip(slice_take(line, close), open + 1);
 	return true;
+}
+
+static struct trace with_false_for(struct evaluator *ev, struct slice selector, struct slice name)
+{
+	struct trace text = { { ev->arena } };
+	struct span place = { .start = ev->offset, .end = ev->offset };
+
+	for (size_t at;
+	     (at = slice_find(selector, name)) != SLICE_NOT_FOUND && evaluator_spend(ev, 1);) {
+		trace_add(&text, slice_take(selector, at), place);
+		trace_add(&text, SLICE("False"), place);
+		selector = slice_skip(selector, at + name.len);
+	}
+	trace_add(&text, selector, place);
+	return text;
+}
+
+/*
+ * For an undefined name conda-build writes False into the text and tries again. That hits longer
+ * names too, so `aarch or aarch64` never holds. To rattler-build the whole selector is then false.
+ */
+static struct value run_selector(struct evaluator *ev, const struct trace *text, size_t start,
+				 size_t end)
+{
+	for (struct trace again;; text = &again, start = 0, end = again.text.len) {
+		ev->missing_name = SLICE("");
+		struct value value = expression_run(ev, text, start, end);
+
+		if (!ev->missing_name.len || ev->over_limit)
+			return value;
+		if (ev->variant->format == RECIPE_V1)
+			return value_bool(false);
+		evaluator_spend(ev, (end - start) / BYTES_PER_STEP);
+		again = with_false_for(ev, (struct slice){ text->text.ptr + start, end - start },
+				       ev->missing_name);
+	}
 }
 
 static struct value evaluate(struct evaluator *ev, const struct trace *text, struct slice selector)
@@ -47,7 +92,7 @@ static struct value evaluate(struct evaluator *ev, const struct trace *text, str
 	if (known)
 		return value_bool(known->value != NULL);
 	ev->dialect = DIALECT_SELECTOR;
-	struct value value = expression_run(ev, text, start, end);
+	struct value value = run_selector(ev, text, start, end);
 
 	ev->dialect = outer;
 	ev->selectors.arena = ev->arena;
@@ -109,8 +154,12 @@ static bool stays_as_it_is(struct slice line)
 {
 	size_t length = line.len - (line.ptr[line.len - 1] == '\n');
 
-	return !length || (!is_space(line.ptr[length - 1]) && line.ptr[length - 1] != ']' &&
-			   !memchr(line.ptr, '#', length));
+	if (!length)
+		return true;
+	char last = line.ptr[length - 1];
+
+	return !is_space(last) && last != NO_BREAK_SPACE[1] && last != ']' &&
+	       !memchr(line.ptr, '#', length);
 }
 
 struct trace selectors_apply(struct evaluator *ev, const struct trace *text, bool keep_lists)
@@ -125,7 +174,7 @@ struct trace selectors_apply(struct evaluator *ev, const struct trace *text, boo
 			continue;
 		trace_copy(&out, text, done, at, NULL);
 		done = at + line.len;
-		if (select_line(&out, ev, text, slice_trim_end(line), keep_lists))
+		if (select_line(&out, ev, text, without_end_space(line), keep_lists))
 			done -= line.ptr[line.len - 1] == '\n';
 	}
 	trace_copy(&out, text, done, at, NULL);

@@ -221,6 +221,8 @@ static const char *normal_url(struct arena *arena, const char *url)
 			rest = slice_skip(rest, 2);
 		} else if (in_path && slice_starts(rest, "/./")) {
 			rest = slice_skip(rest, 1);
+		} else if (c == '\t' || c == '\n' || c == '\r') {
+			/* A URL may be folded over lines. */
 		} else if (c <= ' ' || c >= 0x7f || strchr(in_path ? "\"<>`{}" : "\"<>'", c)) {
 			buffer_printf(&out, "%%%02X", c);
 		} else {

@@ -34,7 +34,7 @@ static void run_print(const struct renderer *renderer, const struct statement *s
 	};
 
 	if (span.unknown && (unknown || !value.text.len))
-		value.text = SLICE("unknown");
+		value.text = SLICE(UNKNOWN_WORD);
 	if (evaluator_spend(ev, 2 + value.text.len / BYTES_PER_STEP))
 		trace_add(renderer->out, value.text, span);
 }
@@ -72,9 +72,14 @@ static void run_set(struct evaluator *ev, const struct statement *statement, str
 
 static struct value capture(const struct renderer *renderer, const struct statement *statement)
 {
-	struct trace text = template_render(renderer->ev, renderer->text, &statement->body);
+	struct evaluator *ev = renderer->ev;
+	struct scope scope = { { ev->arena }, ev->scope };
+
+	ev->scope = &scope;
+	struct trace text = template_render(ev, renderer->text, &statement->body);
 	const struct unknown *unknown = trace_unknown(&text, 0, text.text.len);
 
+	ev->scope = scope.outer;
 	if (unknown)
 		return value_of_unknown(unknown);
 	return (struct value){ VALUE_STRING, .text = buffer_slice(&text.text),
@@ -113,56 +118,87 @@ static void run_if(const struct renderer *renderer, const struct statement *stat
 	run_all(renderer, &statement->otherwise);
 }
 
-static struct value loop_state(struct evaluator *ev, size_t index, size_t count)
+static void add_state(struct evaluator *ev, struct value loop, const char *name, struct value value)
+{
+	collection_add(ev, loop, value_string(slice_of(name)));
+	collection_add(ev, loop, value);
+}
+
+static struct value loop_state(struct evaluator *ev, const struct collection *list, size_t index)
 {
 	struct value loop = value_collection(ev, VALUE_DICT);
+	size_t left = list->count - index - 1;
 
-	dict_put(ev, loop, value_string(SLICE("index")), value_int((int64_t)index + 1));
-	dict_put(ev, loop, value_string(SLICE("index0")), value_int((int64_t)index));
-	dict_put(ev, loop, value_string(SLICE("first")), value_bool(index == 0));
-	dict_put(ev, loop, value_string(SLICE("last")), value_bool(index + 1 == count));
-	dict_put(ev, loop, value_string(SLICE("length")), value_int((int64_t)count));
+	add_state(ev, loop, "index", value_int((int64_t)index + 1));
+	add_state(ev, loop, "index0", value_int((int64_t)index));
+	add_state(ev, loop, "revindex", value_int((int64_t)left + 1));
+	add_state(ev, loop, "revindex0", value_int((int64_t)left));
+	add_state(ev, loop, "first", value_bool(!index));
+	add_state(ev, loop, "last", value_bool(!left));
+	add_state(ev, loop, "length", value_int((int64_t)list->count));
+	if (index)
+		add_state(ev, loop, "previtem", list->items[index - 1]);
+	if (left)
+		add_state(ev, loop, "nextitem", list->items[index + 1]);
 	return loop;
 }
 
 static struct value loop_members(struct evaluator *ev, const struct statement *statement)
 {
-	struct value all = value_to_list(ev, expression_evaluate(ev, statement->value));
+	struct value given = expression_evaluate(ev, statement->value);
+	/* A list itself and no copy, since the loop goes on to what its body appends. */
+	struct value all = given.kind == VALUE_LIST ? given : value_to_list(ev, given);
 	struct value kept = value_collection(ev, VALUE_LIST);
 	struct scope scope = { { ev->arena }, ev->scope };
 
 	if (value_obstacle(all) || !statement->filter)
 		return all;
 	ev->scope = &scope;
-	ARRAY_EACH(const struct value, member, all.members) {
-		assign(ev, statement, *member);
+	for (size_t i = 0; i < all.members->count && !ev->over_limit; i++) {
+		struct value member = all.members->items[i];
+
+		assign(ev, statement, member);
 		struct value wanted = expression_evaluate(ev, statement->filter);
 
 		if (value_obstacle(wanted) || value_is_true(wanted))
-			collection_add(ev, kept, value_obstacle(wanted) ? wanted : *member);
+			collection_add(ev, kept, value_obstacle(wanted) ? wanted : member);
 	}
 	ev->scope = scope.outer;
 	return kept;
+}
+
+/* One pass of a loop: the names that it sets do not outlive it. */
+static void run_pass(const struct renderer *renderer, const struct statement *statement,
+		     struct value member, struct value state)
+{
+	struct evaluator *ev = renderer->ev;
+	struct scope scope = { { ev->arena }, ev->scope };
+
+	ev->scope = &scope;
+	assign(ev, statement, member);
+	evaluator_define(ev, SLICE("loop"), state);
+	run_in_doubt(renderer, &statement->body, value_obstacle(state));
+	ev->scope = scope.outer;
 }
 
 static void run_for(const struct renderer *renderer, const struct statement *statement)
 {
 	struct evaluator *ev = renderer->ev;
 	struct value list = loop_members(ev, statement);
+	struct scope scope = { { ev->arena }, ev->scope };
+
+	for (size_t i = 0;
+	     !value_obstacle(list) && i < list.members->count && evaluator_spend(ev, 1); i++)
+		run_pass(renderer, statement, list.members->items[i],
+			 loop_state(ev, list.members, i));
 	const struct unknown *doubt = value_obstacle(list);
-	size_t count = doubt ? 1 : list.members->count;
 
-	for (size_t i = 0; i < count && evaluator_spend(ev, 8); i++) {
-		struct scope scope = { { ev->arena }, ev->scope };
-
-		ev->scope = &scope;
-		assign(ev, statement, doubt ? value_of_unknown(doubt) : list.members->items[i]);
-		evaluator_define(ev, SLICE("loop"), loop_state(ev, i, count));
-		run_in_doubt(renderer, &statement->body, doubt);
-		ev->scope = scope.outer;
-	}
-	if (doubt || !count)
+	if (doubt)
+		run_pass(renderer, statement, value_of_unknown(doubt), value_of_unknown(doubt));
+	ev->scope = &scope;
+	if (doubt || !list.members->count)
 		run_in_doubt(renderer, &statement->otherwise, doubt);
+	ev->scope = scope.outer;
 }
 
 static void run(const struct renderer *renderer, const struct statement *statement)
@@ -188,6 +224,9 @@ static void run(const struct renderer *renderer, const struct statement *stateme
 		break;
 	case STATEMENT_CAPTURE:
 		run_set(ev, statement, capture(renderer, statement));
+		break;
+	case STATEMENT_MACRO:
+		assign(ev, statement, value_unevaluated(ev, statement->targets.items[0]));
 		break;
 	case STATEMENT_IF:
 		run_if(renderer, statement);

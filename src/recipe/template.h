@@ -10,6 +10,7 @@ enum statement_kind {
 	STATEMENT_DO,
 	STATEMENT_SET,
 	STATEMENT_CAPTURE, /* `set` with a body */
+	STATEMENT_MACRO,   /* which only takes its name: a call is unknown */
 	STATEMENT_IF,
 	STATEMENT_FOR,
 };

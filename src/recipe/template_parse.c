@@ -110,6 +110,8 @@ static int next_tag(struct tag *tag, struct statements *body, struct parser *par
 	if (close > first && text.ptr[close - 1] == '-') {
 		close--;
 		parser->at = text.len - slice_trim_start(slice_skip(text, parser->at)).len;
+	} else if (close > first && text.ptr[close - 1] == '+' && tag->kind == '%') {
+		close--;
 	}
 	parser->ev->offset = trace_start(parser->trace, tag->start);
 	tag->inside = (struct reader){ parser->ev, parser->trace, first, close };
@@ -151,8 +153,11 @@ static int expect_end(const struct statement *statement, struct parser *parser, 
 
 static int parse_ending(struct statement *statement, struct parser *parser, const char *word)
 {
-	if (slice_is(parser->closer.word, "else") &&
-	    parse_branch(&statement->otherwise, statement, parser))
+	if (!slice_is(parser->closer.word, "else"))
+		return expect_end(statement, parser, word);
+	if (reader_accept(&parser->closer.inside, "if"))
+		return parser_error(parser, parser->closer.start, "write 'else if' as elif");
+	if (parse_branch(&statement->otherwise, statement, parser))
 		return -1;
 	return expect_end(statement, parser, word);
 }
@@ -180,11 +185,12 @@ static int parse_for(struct statements *body, struct parser *parser, struct tag 
 
 	read_targets(loop, tag);
 	tag->inside.failed |= !reader_accept(&tag->inside, "in");
+	size_t start = tag->inside.at;
 	struct expression *list = reader_disjunction(&tag->inside);
 
 	if (reader_accept(&tag->inside, "if"))
 		loop->filter = reader_rest(&tag->inside);
-	loop->value = reader_finish(&tag->inside, list);
+	loop->value = reader_finish(&tag->inside, start, list);
 	if (parse_branch(&loop->body, loop, parser))
 		return -1;
 	return parse_ending(loop, parser, "endfor");
@@ -210,12 +216,13 @@ static int parse_set(struct statements *body, struct parser *parser, struct tag 
 	return expect_end(set, parser, "endset");
 }
 
-/* A macro is skipped: calling it is then unknown, like any function that is not built in. */
-static int skip_macro(struct parser *parser, const struct tag *tag)
+static int parse_macro(struct statements *body, struct parser *parser, struct tag *tag)
 {
-	struct statement macro = { .start = tag->start };
+	struct statement *macro =
+		add_statement(body, parser, STATEMENT_MACRO, tag->start, tag->end);
 
-	return parse_body(&macro.body, parser) ? -1 : expect_end(&macro, parser, "endmacro");
+	ARRAY_PUSH(parser->ev->arena, &macro->targets, reader_name(&tag->inside));
+	return parse_body(&macro->body, parser) ? -1 : expect_end(macro, parser, "endmacro");
 }
 
 static int parse_raw(struct statements *body, struct parser *parser, const struct tag *tag)
@@ -227,8 +234,12 @@ static int parse_raw(struct statements *body, struct parser *parser, const struc
 	struct tag end = { 0 };
 
 	if (word != SLICE_NOT_FOUND && open != SLICE_NOT_FOUND) {
+		struct slice raw = slice_take(slice_skip(parser->text, start), open);
+
 		parser->at += open;
-		add_statement(body, parser, STATEMENT_TEXT, start, parser->at);
+		if (slice_starts(slice_skip(parser->text, parser->at), "{%-"))
+			raw = slice_trim_end(raw);
+		add_statement(body, parser, STATEMENT_TEXT, start, start + raw.len);
 		if (next_tag(&end, &skipped, parser))
 			return -1;
 	}
@@ -252,9 +263,10 @@ static int parse_statement(struct statements *body, struct parser *parser, struc
 	if (slice_is(tag->word, "for"))
 		return parse_for(body, parser, tag);
 	if (slice_is(tag->word, "macro"))
-		return skip_macro(parser, tag);
+		return parse_macro(body, parser, tag);
 	if (slice_is(tag->word, "raw"))
 		return parse_raw(body, parser, tag);
+	parser->ev->may_be_buildable = true;
 	return parser_error(parser, tag->start,
 			    "feedpatch does not evaluate {%% %.*s %%}; use set, if and for",
 			    SLICE_ARGS(tag->word));

@@ -24,6 +24,9 @@ struct unknown {
 	const char *undefined; /* the name that nothing defines; or NULL */
 };
 
+/* What stands in the text for a value that is unknown. */
+#define UNKNOWN_WORD "unknown"
+
 struct span {
 	size_t at, len;	   /* in the trace */
 	size_t start, end; /* in the document */

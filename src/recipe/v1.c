@@ -31,33 +31,79 @@ static struct trace trace_of_scalar(struct evaluator *ev, const struct node *sca
 	return trace;
 }
 
-/* With `typed`, as in `context`, text that looks like an integer or a bool becomes one. */
-static struct value scalar_value(struct evaluator *ev, const struct node *scalar, bool typed)
+static bool is_blank(const struct trace *text, const struct statement *statement)
 {
-	struct value value = value_string(scalar->text);
+	return statement->kind == STATEMENT_TEXT &&
+	       !slice_trim((struct slice){ text->text.ptr + statement->start,
+					   statement->end - statement->start })
+			.len;
+}
+
+/* The expression of a scalar that is one `${{ }}`, with white space around it if `padded`. */
+static const struct expression *lone_expression(const struct trace *text,
+						const struct statements *template, bool padded)
+{
+	const struct expression *lone = NULL;
+
+	ARRAY_EACH(struct statement *, statement, template) {
+		if (padded && is_blank(text, *statement))
+			continue;
+		if (lone || (*statement)->kind != STATEMENT_PRINT)
+			return NULL;
+		lone = (*statement)->value;
+	}
+	return lone;
+}
+
+static bool is_template(const struct node *scalar)
+{
+	return slice_contains(scalar->text, "${{") || slice_contains(scalar->text, "{%");
+}
+
+/* With `typed`, as in `context`, rendered text that looks like an integer or a bool becomes one. */
+static struct value template_value(struct evaluator *ev, const struct node *scalar, bool typed)
+{
+	struct trace text = trace_of_scalar(ev, scalar);
 	struct statements template;
 	struct error err;
-
-	if (!slice_contains(scalar->text, "${{") && !slice_contains(scalar->text, "{%")) {
-		value = typed && scalar->is_plain ? names_typed(scalar->text) : value;
-		value.origins = scalar->origins;
-		return value;
-	}
-	struct trace text = trace_of_scalar(ev, scalar);
 
 	ev->offset = scalar->start;
 	if (template_parse(&template, ev, &text, &err))
 		return value_unknown(ev, "the template is not valid (%s)", err.message);
-	if (template.count == 1 && template.items[0]->kind == STATEMENT_PRINT)
-		return expression_evaluate(ev, template.items[0]->value);
+	const struct expression *lone = lone_expression(&text, &template, typed);
+
+	if (lone)
+		return expression_evaluate(ev, lone);
 	struct trace out = template_render(ev, &text, &template);
 	const struct unknown *unknown = trace_unknown(&out, 0, out.text.len);
 
 	if (unknown)
 		return value_of_unknown(unknown);
-	value = typed ? names_typed(buffer_slice(&out.text))
-		      : value_string(buffer_slice(&out.text));
+	/* Like Jinja, MiniJinja drops the newline that ends a template. */
+	struct slice rendered = buffer_slice(&out.text);
+
+	if (slice_ends(scalar->text, "\n"))
+		rendered = slice_chomp(rendered);
+	struct value value = names_typed(slice_trim(rendered));
+
+	if (!typed || value.kind == VALUE_STRING)
+		value = value_string(rendered);
 	value.origins = trace_origins(&out, 0, out.text.len);
+	return value;
+}
+
+/* Quotes make it a string, whatever its template gives. */
+static struct value context_scalar(struct evaluator *ev, const struct node *scalar)
+{
+	if (is_template(scalar)) {
+		struct value value = template_value(ev, scalar, true);
+
+		return scalar->is_plain ? value : value_to_string(ev, value);
+	}
+	struct value value =
+		scalar->is_plain ? names_typed(scalar->text) : value_string(scalar->text);
+
+	value.origins = scalar->origins;
 	return value;
 }
 
@@ -81,10 +127,10 @@ static struct node *node_of_value(struct evaluator *ev, const struct node *scala
 			ARRAY_PUSH(ev->arena, node, node_of_value(ev, scalar, *member, true));
 		return node;
 	}
-	node->is_plain = value.kind != VALUE_STRING || !value.text.len;
 	value = value.kind == VALUE_NONE ? value_string(SLICE("")) : value_to_string(ev, value);
 	node->unknown = value_obstacle(value);
-	node->text = node->unknown ? SLICE("unknown") : value.text;
+	node->text = node->unknown ? SLICE(UNKNOWN_WORD) : value.text;
+	node->is_plain = !node->text.len; /* and so null, which a list drops */
 	node->origins = value.origins;
 	return node;
 }
@@ -95,7 +141,7 @@ static struct value evaluate_condition(struct evaluator *ev, const struct node *
 	if (condition->kind != NODE_SCALAR)
 		return value_unknown(ev, "a condition must be an expression; correct it");
 	if (slice_contains(condition->text, "${{")) {
-		struct value value = scalar_value(ev, condition, true);
+		struct value value = template_value(ev, condition, true);
 
 		if (value.kind != VALUE_STRING)
 			return value;
@@ -162,8 +208,8 @@ struct node *v1_expand(struct evaluator *ev, struct node *node)
 	if (!node || node->unknown || ev->over_limit)
 		return node;
 	if (node->kind == NODE_SCALAR)
-		return slice_contains(node->text, "{")
-			       ? node_of_value(ev, node, scalar_value(ev, node, false), false)
+		return is_template(node)
+			       ? node_of_value(ev, node, template_value(ev, node, false), false)
 			       : node;
 	if (node->kind == NODE_LIST || node_get(ev->arena, node, "if"))
 		return expand_list(ev, node);
@@ -180,7 +226,7 @@ static struct value context_value(struct evaluator *ev, struct node *node)
 	if (node->unknown)
 		return value_of_unknown(node->unknown);
 	if (node->kind == NODE_SCALAR)
-		return scalar_value(ev, node, true);
+		return context_scalar(ev, node);
 	if (node->kind == NODE_MAP)
 		return value_unknown(ev, "a context variable cannot be a map; give it one value");
 	struct value list = value_collection(ev, VALUE_LIST);

@@ -71,6 +71,12 @@ struct value value_unknown_name(struct evaluator *ev, const char *before, struct
 	return value_of_unknown(unknown_name(ev, before, name, after));
 }
 
+struct value value_unevaluated(struct evaluator *ev, struct slice name)
+{
+	return value_unknown_name(ev, "feedpatch cannot evaluate '", name,
+				  "' in this file; write out the value");
+}
+
 struct value value_undefined(struct evaluator *ev, struct slice name)
 {
 	struct unknown *unknown = unknown_name(
@@ -197,6 +203,11 @@ bool value_equal(struct evaluator *ev, struct value a, struct value b)
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+static enum value_kind kind_rank(struct value value)
+{
+	return value.kind == VALUE_FLOAT ? VALUE_INT : value.kind;
+}
+
 bool value_order(int *order, struct evaluator *ev, struct value a, struct value b)
 {
 	while (value_is_sequence(a) && a.kind == b.kind) {
@@ -210,6 +221,11 @@ bool value_order(int *order, struct evaluator *ev, struct value a, struct value 
 			return true;
 		a = left->items[i];
 		b = right->items[i];
+	}
+	/* MiniJinja orders values of two kinds by the kind, and to it a bool is no number. */
+	if (ev->dialect == DIALECT_MINIJINJA && kind_rank(a) != kind_rank(b)) {
+		*order = COMPARE(kind_rank(a), kind_rank(b));
+		return true;
 	}
 	if (value_is_number(a) && value_is_number(b)) {
 		*order = COMPARE(value_as_real(a), value_as_real(b));
@@ -243,34 +259,74 @@ static void print_real(struct buffer *out, double real)
 	buffer_add_string(out, text);
 }
 
-static void print_value(struct buffer *out, struct evaluator *ev, struct value value, size_t depth);
+/* MiniJinja keeps a dict's keys sorted, or as they came, by how it was built. */
+static const struct unknown *doubt_of_order(struct evaluator *ev, struct value value)
+{
+	if (ev->dialect != DIALECT_MINIJINJA || value.kind != VALUE_DICT ||
+	    value.members->count <= 2)
+		return NULL;
+	return value_unknown(ev, "the order of a dict's keys is not certain; use a list").unknown;
+}
 
-static void print_members(struct buffer *out, struct evaluator *ev, struct value value,
-			  size_t depth)
+static bool needs_escapes(struct slice text, char quote)
+{
+	for (size_t i = 0; i < text.len; i++)
+		if (text.ptr[i] == quote || text.ptr[i] == '\\' || (unsigned char)text.ptr[i] < ' ')
+			return true;
+	return slice_contains(text, NO_BREAK_SPACE);
+}
+
+/* Each gives the reason that the value cannot be printed, or NULL. */
+static const struct unknown *print_value(struct buffer *out, struct evaluator *ev,
+					 struct value value, size_t depth);
+
+static const struct unknown *print_members(struct buffer *out, struct evaluator *ev,
+					   struct value value, size_t depth)
 {
 	const char *ends = value.kind == VALUE_LIST ? "[]" : value.kind == VALUE_DICT ? "{}" : "()";
+	const struct unknown *obstacle =
+		value.members->spoiled ? value.members->spoiled : doubt_of_order(ev, value);
 
 	buffer_add_byte(out, ends[0]);
-	for (size_t i = 0; i < value.members->count && !ev->over_limit; i++) {
+	for (size_t i = 0; i < value.members->count && !obstacle; i++) {
 		if (i)
 			buffer_add_string(out, value.kind == VALUE_DICT && i % 2 ? ": " : ", ");
-		print_value(out, ev, value.members->items[i], depth + 1);
+		obstacle = print_value(out, ev, value.members->items[i], depth + 1);
 	}
 	if (value.kind == VALUE_TUPLE && value.members->count == 1)
 		buffer_add_byte(out, ',');
 	buffer_add_byte(out, ends[1]);
+	return obstacle;
 }
 
-static void print_value(struct buffer *out, struct evaluator *ev, struct value value, size_t depth)
+static const struct unknown *print_quoted(struct buffer *out, struct evaluator *ev,
+					  struct slice text)
+{
+	char quote = ev->dialect == DIALECT_MINIJINJA ? '"' : '\'';
+
+	if (!evaluator_spend(ev, text.len / BYTES_PER_STEP))
+		return ev->over_limit;
+	if (needs_escapes(text, quote))
+		return value_unknown(
+			       ev,
+			       "feedpatch cannot print a list whose strings need escapes; use join")
+			.unknown;
+	buffer_printf(out, "%c%.*s%c", quote, SLICE_ARGS(text), quote);
+	return NULL;
+}
+
+static const struct unknown *print_value(struct buffer *out, struct evaluator *ev,
+					 struct value value, size_t depth)
 {
 	bool python = ev->dialect != DIALECT_MINIJINJA;
-	char quote = python ? '\'' : '"';
 
 	if (!may_descend(ev, depth))
-		return;
+		return ev->over_limit;
 	if (is_collection(value))
-		print_members(out, ev, value, depth);
-	else if (value.kind == VALUE_BOOL && value.number)
+		return print_members(out, ev, value, depth);
+	if (value.kind == VALUE_STRING)
+		return print_quoted(out, ev, value.text);
+	if (value.kind == VALUE_BOOL && value.number)
 		buffer_add_string(out, python ? "True" : "true");
 	else if (value.kind == VALUE_BOOL)
 		buffer_add_string(out, python ? "False" : "false");
@@ -280,8 +336,7 @@ static void print_value(struct buffer *out, struct evaluator *ev, struct value v
 		buffer_printf(out, "%" PRId64, value.number);
 	else if (value.kind == VALUE_FLOAT)
 		print_real(out, value.real);
-	else if (value.kind == VALUE_STRING && evaluator_spend(ev, value.text.len / BYTES_PER_STEP))
-		buffer_printf(out, "%c%.*s%c", quote, SLICE_ARGS(value.text), quote);
+	return NULL;
 }
 
 struct value value_to_string(struct evaluator *ev, struct value value)
@@ -294,8 +349,8 @@ struct value value_to_string(struct evaluator *ev, struct value value)
 		return value;
 	if (value.kind == VALUE_MODULE)
 		return value_unknown(ev, "'%.*s' is no text", SLICE_ARGS(value.text));
-	print_value(&text, ev, value, 0);
-	struct value string = value_of_buffer(ev, &text);
+	const struct unknown *obstacle = print_value(&text, ev, value, 0);
+	struct value string = obstacle ? value_of_unknown(obstacle) : value_of_buffer(ev, &text);
 
 	string.origins = value.origins;
 	return string;
@@ -304,9 +359,11 @@ struct value value_to_string(struct evaluator *ev, struct value value)
 struct value value_to_list(struct evaluator *ev, struct value value)
 {
 	struct value list = value_collection(ev, VALUE_LIST);
+	const struct unknown *obstacle =
+		value_obstacle(value) ? value_obstacle(value) : doubt_of_order(ev, value);
 
-	if (value_obstacle(value))
-		return value_of_unknown(value_obstacle(value));
+	if (obstacle)
+		return value_of_unknown(obstacle);
 	if (value.kind == VALUE_STRING) {
 		for (struct slice rest = value.text; rest.len && !ev->over_limit;) {
 			size_t length = MAX(1, text_character_length(rest));
@@ -390,6 +447,39 @@ int evaluator_check(const struct evaluator *ev, struct error *err)
 	if (!ev->over_limit)
 		return 0;
 	return document_error(ev->document, ev->over_limit->offset, err, "%s", ev->over_limit->why);
+}
+
+const struct value *evaluator_find(const struct evaluator *ev, struct slice name)
+{
+	const struct scope *scope = ev->dialect == DIALECT_SELECTOR ? NULL : ev->scope;
+
+	for (; scope; scope = scope->outer) {
+		const struct map_entry *entry = map_find(&scope->names, name);
+
+		if (entry)
+			return entry->value;
+	}
+	return NULL;
+}
+
+static void spoil(struct evaluator *ev, struct value value, const struct unknown *why, size_t depth)
+{
+	if (!is_collection(value) || value.members->spoiled || !may_descend(ev, depth))
+		return;
+	value.members->spoiled = why;
+	ARRAY_EACH(const struct value, member, value.members)
+		spoil(ev, *member, why, depth + 1);
+}
+
+void evaluator_spoil_all(struct evaluator *ev, const struct unknown *why)
+{
+	/* Only Jinja has a way to change one. */
+	if (ev->dialect != DIALECT_JINJA)
+		return;
+	for (const struct scope *scope = ev->scope;
+	     scope && evaluator_spend(ev, scope->names.count); scope = scope->outer)
+		ARRAY_EACH(const struct map_entry, entry, &scope->names)
+			spoil(ev, *(const struct value *)entry->value, why, 0);
 }
 
 void evaluator_define(struct evaluator *ev, struct slice name, struct value value)

@@ -9,6 +9,9 @@
 #include "recipe/limits.h"
 #include "recipe/trace.h"
 
+/* As pasted from a web page. To Python it is white space. */
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 enum value_kind {
 	VALUE_NONE,
 	VALUE_UNKNOWN,
@@ -67,7 +70,9 @@ struct evaluator {
 	size_t steps, depth;
 	const struct unknown *over_limit; /* once set, the rendering fails */
 	const char *first_open_key;	  /* that was read */
-	bool assumed_false; /* a selector read a name that only another variant file may have */
+	struct slice missing_name; /* the first that the latest selector read and nothing defines */
+	/* The builder may not fail where we do: it has more variant files, and all of Jinja. */
+	bool may_be_buildable;
 };
 
 struct value value_bool(bool truth);
@@ -81,6 +86,7 @@ struct value value_unknown(struct evaluator *ev, const char *format, ...) PRINTF
 /* The same for a reason with just a name in it. A recipe has hundreds, and printf is slow. */
 struct value value_unknown_name(struct evaluator *ev, const char *before, struct slice name,
 				const char *after);
+struct value value_unevaluated(struct evaluator *ev, struct slice name);
 struct value value_undefined(struct evaluator *ev, struct slice name);
 
 /* A string that was computed: it is charged for, and unknown if it is too long. */
@@ -121,6 +127,12 @@ struct value evaluator_refuse(struct evaluator *ev, const char *what, size_t lim
 
 /* Fails if a limit has been passed. */
 int evaluator_check(const struct evaluator *ev, struct error *err);
+
+/* The value that the recipe itself gave the name, or NULL. */
+const struct value *evaluator_find(const struct evaluator *ev, struct slice name);
+
+/* For what could not be followed, and may have changed any list or dict that has a name. */
+void evaluator_spoil_all(struct evaluator *ev, const struct unknown *why);
 
 /* Gives a name its value in the innermost scope. */
 void evaluator_define(struct evaluator *ev, struct slice name, struct value value);

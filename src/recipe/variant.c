@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "recipe/names.h"
 #include "recipe/selector.h"
 #include "recipe/v1.h"
 
@@ -50,6 +51,23 @@ static void assume(struct variant *variant, struct arena *arena, const char *nam
 	put_setting(variant, arena, setting);
 }
 
+void variant_assume_compilers(struct variant *variant, struct arena *arena)
+{
+	static const char *const defaults[][3] = {
+		{ "linux-", "gcc", "gxx" },
+		{ "osx-", "clang", "clangxx" },
+		{ "win-", "vs2017", "vs2017" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(defaults) && variant->format == RECIPE_META_YAML; i++) {
+		if (!slice_starts(slice_of(variant->platform), defaults[i][0]))
+			continue;
+		assume(variant, arena, "c_compiler", defaults[i][1]);
+		assume(variant, arena, "cxx_compiler", defaults[i][2]);
+		assume(variant, arena, "fortran_compiler", "gfortran");
+	}
+}
+
 struct variant variant_of_platform(struct arena *arena, enum recipe_format format,
 				   const char *platform)
 {
@@ -86,6 +104,17 @@ static void add_zips(struct variant *variant, struct arena *arena, const struct 
 		ARRAY_PUSH(arena, &variant->zips, names);
 }
 
+static bool is_conda_build_config(const struct document *document)
+{
+	return strcmp(path_name(document->path), "conda_build_config.yaml") == 0;
+}
+
+/* In a conda_build_config.yaml rattler-build knows bools, but no integers. */
+static bool stays_text(const struct document *document, const struct node *value)
+{
+	return !value->is_plain || (is_conda_build_config(document) && !names_is_bool(value->text));
+}
+
 static void add_key(struct variant *variant, struct arena *arena, const struct document *document,
 		    const struct node *key, struct node *values)
 {
@@ -98,7 +127,7 @@ static void add_key(struct variant *variant, struct arena *arena, const struct d
 		if (items[i]->kind == NODE_SCALAR)
 			ARRAY_PUSH(arena, &setting,
 				   (struct setting_value){ slice_string(arena, items[i]->text),
-							   !items[i]->is_plain });
+							   stays_text(document, items[i]) });
 	if (unknown)
 		setting.problem = arena_printf(
 			arena, "'%s' depends on %s:%zu, where %s", setting.name, document->path,
@@ -112,8 +141,7 @@ static int add_document(struct variant *variant, struct arena *arena, struct eva
 {
 	const struct document *document = ev->document;
 	struct trace text = trace_of_document(ev->arena, document);
-	bool has_selectors = variant->format == RECIPE_META_YAML ||
-			     strcmp(path_name(document->path), "conda_build_config.yaml") == 0;
+	bool has_selectors = variant->format == RECIPE_META_YAML || is_conda_build_config(document);
 	struct node *root;
 
 	if (has_selectors)
@@ -146,18 +174,98 @@ int variant_add_file(struct variant *variant, struct arena *arena, const char *p
 				.environment = variant->environment };
 	struct scope scope = { { &scratch } };
 	struct evaluator ev = { &scratch, &document, &bare, DIALECT_MINIJINJA, &scope };
-	int rc = add_document(variant, arena, &ev, err);
+	struct variant keys = bare;
+	int rc = add_document(&keys, arena, &ev, err);
 
+	if (!rc)
+		variant_add(variant, arena, &keys);
 	arena_free(&scratch);
 	return rc;
 }
 
+static bool are_zipped(const struct variant *variant, const char *a, const char *b)
+{
+	ARRAY_EACH(const struct strings, zip, &variant->zips)
+		if (strings_contain(zip, a) && strings_contain(zip, b))
+			return true;
+	return false;
+}
+
+static bool has_value(const struct setting *setting, const char *text)
+{
+	ARRAY_EACH(const struct setting_value, value, setting)
+		if (strcmp(value->text, text) == 0)
+			return true;
+	return false;
+}
+
+/* The first value of `later` that `earlier` lacks, or NULL. */
+static const char *new_value(const struct setting *earlier, const struct setting *later)
+{
+	ARRAY_EACH(const struct setting_value, value, later)
+		if (!has_value(earlier, value->text))
+			return value->text;
+	return NULL;
+}
+
+/* The values of `setting` at the places where `earlier` has one of those of `later`. */
+static struct setting narrowed(struct arena *arena, const struct setting *setting,
+			       const struct setting *earlier, const struct setting *later)
+{
+	struct setting kept = { setting->name, .problem = setting->problem };
+
+	for (size_t i = 0; i < earlier->count; i++)
+		if (has_value(later, earlier->items[i].text))
+			ARRAY_PUSH(arena, &kept, setting->items[i]);
+	kept.is_open = kept.count > 1;
+	return kept;
+}
+
+/* Narrows the keys that are zipped with `later`, and gives what its own values become. */
+static struct setting narrow_zipped(struct variant *variant, struct arena *arena,
+				    const struct variant *keys, const struct setting *later)
+{
+	const struct setting *known = variant_find(variant, slice_of(later->name));
+	bool is_partial = false;
+
+	if (!known || known->count == later->count || known->is_assumed || later->problem)
+		return *later;
+	struct setting earlier = *known;
+	const char *unmatched = new_value(&earlier, later);
+
+	ARRAY_EACH(struct setting, setting, &variant->settings) {
+		if (setting == known || setting->count != earlier.count ||
+		    !are_zipped(variant, later->name, setting->name))
+			continue;
+		is_partial |= !variant_find(keys, slice_of(setting->name));
+		if (unmatched)
+			setting->problem = arena_printf(
+				arena,
+				"'%s' is zipped with '%s', and has no value to go with '%s'; "
+				"set both in one variant file",
+				setting->name, later->name, unmatched);
+		else
+			*setting = narrowed(arena, setting, &earlier, later);
+	}
+	if (unmatched || !is_partial || later->count == 1)
+		return *later;
+	return narrowed(arena, &earlier, &earlier, later);
+}
+
 void variant_add(struct variant *variant, struct arena *arena, const struct variant *keys)
 {
-	ARRAY_EACH(const struct setting, setting, &keys->settings)
-		put_setting(variant, arena, *setting);
+	bool is_first = !variant->settings.count;
+
 	ARRAY_EACH(const struct strings, zip, &keys->zips)
 		ARRAY_PUSH(arena, &variant->zips, *zip);
+	ARRAY_EACH(const struct setting, setting, &keys->settings) {
+		if (is_first)
+			ARRAY_PUSH(arena, &variant->settings, *setting);
+		else if (variant->format == RECIPE_META_YAML && variant->zips.count)
+			put_setting(variant, arena, narrow_zipped(variant, arena, keys, setting));
+		else
+			put_setting(variant, arena, *setting);
+	}
 }
 
 static struct variant *copy_variant(struct arena *arena, const struct variant *variant)
@@ -170,14 +278,6 @@ static struct variant *copy_variant(struct arena *arena, const struct variant *v
 	ARRAY_EACH(const struct setting, setting, &variant->settings)
 		ARRAY_PUSH(arena, &copy->settings, *setting);
 	return copy;
-}
-
-static bool are_zipped(const struct variant *variant, const char *a, const char *b)
-{
-	ARRAY_EACH(const struct strings, zip, &variant->zips)
-		if (strings_contain(zip, a) && strings_contain(zip, b))
-			return true;
-	return false;
 }
 
 struct variant *variant_choose(struct arena *arena, const struct variant *variant, const char *name,

@@ -10,7 +10,7 @@
 
 struct setting_value {
 	const char *text;
-	bool quoted;
+	bool is_text; /* to rattler-build, even if it looks like an integer or a bool */
 };
 
 struct setting {
@@ -18,7 +18,8 @@ struct setting {
 	ARRAY(struct setting_value);
 	bool is_open;
 	size_t chosen;
-	bool is_assumed;     /* in no file: the Pythons that conda-build itself might run on */
+	bool is_assumed; /* in no file: a default of conda-build, or the Pythons that it may run on
+			  */
 	const char *problem; /* why its file does not tell its values; or NULL */
 };
 
@@ -44,7 +45,13 @@ struct variant {
 struct variant variant_of_platform(struct arena *arena, enum recipe_format format,
 				   const char *platform);
 
-/* Adds the keys of a variant file, which replace those of the same name. */
+/* Adds the compilers that conda-build would take if no file named any. */
+void variant_assume_compilers(struct variant *variant, struct arena *arena);
+
+/*
+ * Adds the keys of a variant file, which replace those of the same name. For a meta.yaml, some of
+ * a key's earlier values select the matching ones of the keys that are zipped with it.
+ */
 int variant_add_file(struct variant *variant, struct arena *arena, const char *path,
 		     struct slice text, struct error *err);
 

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <yaml.h>
 
-#include "base/text.h"
+#include "recipe/names.h"
 
 struct loader {
 	struct evaluator *ev;
@@ -260,8 +260,7 @@ bool node_is_null(const struct node *node)
 	if (!node)
 		return true;
 	return node->kind == NODE_SCALAR && node->is_plain && !node->unknown &&
-	       (!node->text.len || slice_is(node->text, "~") ||
-		slice_is_caseless(node->text, "null"));
+	       (!node->text.len || is_among(node->text, "~ null Null NULL"));
 }
 
 static struct node *in_doubt(struct arena *arena, const struct node *node,

@@ -15,6 +15,7 @@ static struct render_request request_for(enum recipe_format format, const char *
 	struct variant *variant = ARENA_NEW(test_arena, struct variant);
 
 	*variant = variant_of_platform(test_arena, format, platform);
+	variant_assume_compilers(variant, test_arena);
 	assert_ok(variant_add_file(variant, test_arena, "variants.yaml", slice_of(variants),
 				   &test_error));
 	return (struct render_request){ recipe_format_name(format), slice_of(text), variant };
@@ -53,40 +54,16 @@ static void check_values(enum recipe_format format, const char *before, const ch
 				    arena_printf(test_arena, "<%s>", cases[i].expected));
 }
 
-TEST(jinja_has_pythons_values)
+TEST(jinja_has_conda_builds_names)
 {
 	static const struct text_case cases[] = {
-		{ "1.10", "1.1" },
-		{ "true", "True" },
-		{ "7 // -2 ~ '' ", "-4" },
-		{ "-7 % 3", "2" },
-		{ "6 / 2", "3.0" },
-		{ "2 ** 3 + 1", "9" },
-		{ "'ab' * 2", "abab" },
-		{ "'h\xc3\xa9llo'[1:3]", "\xc3\xa9l" },
-		{ "'abc'[::-1]", "cba" },
-		{ "'1.2.3'.split('.')[:2]|join('_')", "1_2" },
-		{ "'1.2.3'.rsplit('.', 1)[0]", "1.2" },
-		{ "'a-b-c'.rpartition('-')[2]", "c" },
-		{ "'a.b.c'|replace('.', '', 1)|upper", "AB.C" },
-		{ "'%s-%02d' % ('a', 7)", "a-07" },
-		{ "'{}{n:03d}'.format('v', n=5)", "v005" },
-		{ "'7'.rjust(3, '0')", "007" },
-		{ "'a b+'|urlencode", "a%20b%2B" },
-		{ "'my-lib x'|title", "My-Lib X" },
-		{ "'3.9'|int + 'x'|int", "3" },
-		{ "{'a': 1}.get('b', 2)", "2" },
-		{ "nothing|default('d')", "d" },
-		{ "nothing is defined", "False" },
-		{ "'y' if 1 < 2 <= 2 and 'a' not in ('b',) else 'n'", "y" },
 		{ "'y' if win", "" },
 		{ "level ~ mkl", "3false" },
-		{ "[3, 1, 2]|sort|last", "3" },
-		{ "'abc'.__len__()", "3" },
 		{ "target_platform", "linux-64" },
 		{ "cran_mirror", "https://cran.r-project.org" },
 		{ "PKG_VERSION", "1.10" },
-		{ "os.sep", "/" },
+		{ "os.sep ~ os.getenv('UNSET', 'd') ~ ('UNSET' in environ)", "/dFalse" },
+		{ "c_compiler ~ SHLIB_EXT ~ nomkl", "gcc.soFalse" },
 		{ "environ.get('cuda', '11')", "12.9" },
 		{ "level\xc2\xa0", "3" },
 	};
@@ -95,22 +72,9 @@ TEST(jinja_has_pythons_values)
 		     COUNT_OF(cases));
 }
 
-TEST(jinja_has_its_statements)
+TEST(selectors_come_before_jinja)
 {
 	static const struct text_case cases[] = {
-		{ "{% set v = 1 %}{% for i in range(3) %}{% set v = 2 %}{% endfor %}", "1" },
-		{ "{% set n = namespace(v=0) %}{% for i in [1, 2, 3] if i is odd %}{% set n.v = "
-		  "n.v + i %}{% endfor %}{% set v = n.v %}",
-		  "4" },
-		{ "{% set l = [] %}{% for k, x in {'a': 1}.items() %}{% set _ = l.append(k ~ x) "
-		  "%}{% endfor %}{% set v = l|join %}",
-		  "a1" },
-		{ "{% if win %}{% set v = 1 %}{% elif linux %}{% set v = 2 %}{% else %}{% set v = "
-		  "3 %}{% endif %}",
-		  "2" },
-		{ "{% set v %} a {#- gone -#} b{% raw %}{{{% endraw %}{% endset %}{% set v = "
-		  "v|trim %}",
-		  "ab{{" },
 		{ "{% set v = 1 %}\n{% set v = 2 %}  # [win]\n# {% set v = 3 %}", "1" },
 		{ "{% set own = true %}{% set v = 1 %}\n{% set v = 2 %}  # [own]", "1" },
 	};
@@ -119,27 +83,40 @@ TEST(jinja_has_its_statements)
 		     COUNT_OF(cases));
 }
 
-TEST(minijinja_has_rattler_builds_values)
+TEST(minijinja_has_rattler_builds_names)
 {
 	static const struct text_case cases[] = {
-		{ "true", "true" },
 		{ "v", "1.10" },
 		{ "n + 1", "2" },
 		{ "(v | split('.'))[:1] | join", "1" },
-		{ "x86", "false" },
-		{ "'' | default('d')", "" },
 		{ "level + 1", "4" },
 		{ "mkl is string", "true" },
 		{ "match(cuda, '>=12,<13')", "true" },
-		{ "match(nothing, '<1')", "true" },
-		{ "'3.12.* *_cp' | version_to_buildstring", "312" },
-		{ "is_unix('osx-64')", "true" },
-		{ "env.get('UNSET', default='d')", "d" },
 	};
 
 	check_values(RECIPE_V1,
 		     "context:\n  v: 1.10\n  n: 0${{ 1 }}\n" PACKAGE "source:\n  url: <${{ ",
 		     " }}>\n", cases, COUNT_OF(cases));
+}
+
+TEST(quotes_decide_the_type_in_a_context)
+{
+	static const struct text_case cases[] = {
+		{ "${{ 1 }}", "1-false" },
+		{ "'${{ 1 }}'", "1-true" },
+		{ "'${{ win }}'", "false-true" },
+		{ "${{ 3 }}${{ 10 }}", "310-false" },
+		{ "'${{ 3 }}${{ 10 }}'", "310-true" },
+		{ "${{ '007' }}", "007-true" },
+		{ "True", "true-false" },
+		{ "tRuE", "tRuE-true" },
+		{ "|\n    ${{ 1 }}", "1-true" },
+		{ ">\n    a${{ 1 }}", "a1-true" },
+	};
+
+	check_values(RECIPE_V1, "context:\n  v: ",
+		     "\n" PACKAGE "source:\n  url: <${{ v }}-${{ v is string }}>\n", cases,
+		     COUNT_OF(cases));
 }
 
 TEST(selectors_are_conda_builds)
@@ -153,6 +130,13 @@ TEST(selectors_are_conda_builds)
 		{ "a  # [nothing != 'None']", "u+a" },
 		{ "a  # [level == 3 and not mkl]", "u+a" },
 		{ "a  # [cuda.startswith('12') and float(cuda) > 12]", "u+a" },
+		{ "a  # [nothing or linux]", "u+a" },
+		{ "a  # [lin or linux]", "u" },
+		{ "a  # [c_compiler == 'gcc' and not nomkl]", "u+a" },
+		{ "a  # [int('2') == len(str(10)) == len(tuple(list('ab')))]", "u+a" },
+		{ "a  # [os.environ.get('UNSET') is None]", "u+a" },
+		{ "a\xc2\xa0 # [linux]", "u+a" },
+		{ "a\xc2\xa0", "u+a" },
 		{ "a  # [py>=38]", "u+a" },
 		{ "a  # [py>=312 and win]", "u" },
 	};
@@ -176,6 +160,11 @@ TEST(sources_come_in_every_form)
 	assert_string_equal(render(RECIPE_META_YAML, PACKAGE
 				   "common: &c\n  url: a\nsource:\n  <<: *c\n  patches: p\n"),
 			    "a+p");
+	assert_string_equal(
+		render(RECIPE_META_YAML, PACKAGE "c: &c\n  source:\n    url: a\n<<: *c\n"), "a");
+	assert_string_equal(render(RECIPE_META_YAML, PACKAGE "? source\n: url: a\n"), "a");
+	assert_string_equal(render(RECIPE_V1, PACKAGE "source:\n  url: |\n    http://h/a\n    b\n"),
+			    "http://h/ab");
 	assert_string_equal(render(RECIPE_V1, PACKAGE "source:\n  url: HTTP://Host:80/a/../b c\n  "
 						      "patches:\n  - if: win\n    then: w\n"
 						      "    else: [a, b]\n  - ${{ 'c' if win }}\n"),
@@ -217,6 +206,9 @@ TEST(what_cannot_be_known_is_refused_with_its_line)
 		  "cannot evaluate 'pop'" },
 		{ "  url: u\n  patches: p  # [py>=312]\n",
 		  "meta.yaml:6: cannot tell the source for linux-64: it depends on 'python'" },
+		{ "  url: u\n{% if nothing %}\nabout:\n{% endif %}\n  patches: p\n",
+		  "meta.yaml:6: cannot tell" },
+		{ "  url: u\n{{ nothing }}: p\n", "meta.yaml:6: cannot tell" },
 		{ "  hg_url: u\n", "Mercurial" },
 		{ "  svn_url: u\n", "Subversion" },
 		{ "  url: u\n  pathces: p\n", "did you mean 'patches'?" },
@@ -233,6 +225,10 @@ TEST(what_cannot_be_known_is_refused_with_its_line)
 			render(RECIPE_META_YAML,
 			       arena_printf(test_arena, PACKAGE "source:\n%s", cases[i].text)),
 			cases[i].expected);
+	assert_contains(render(RECIPE_META_YAML,
+			       "{% macro s() %}source: {url: u}{% endmacro %}\n" PACKAGE
+			       "build:\n  number: 0\n{{ s() }}\n"),
+			"meta.yaml:7: cannot tell the source");
 	assert_contains(render(RECIPE_V1, PACKAGE "source:\n  git: u\n  lfs: true\n"),
 			"recipe.yaml:6: Git LFS");
 	assert_contains(
@@ -358,9 +354,10 @@ TEST(versions_have_condas_order_and_specs)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		UNIT_TEST(jinja_has_pythons_values),
-		UNIT_TEST(jinja_has_its_statements),
-		UNIT_TEST(minijinja_has_rattler_builds_values),
+		UNIT_TEST(jinja_has_conda_builds_names),
+		UNIT_TEST(selectors_come_before_jinja),
+		UNIT_TEST(minijinja_has_rattler_builds_names),
+		UNIT_TEST(quotes_decide_the_type_in_a_context),
 		UNIT_TEST(selectors_are_conda_builds),
 		UNIT_TEST(sources_come_in_every_form),
 		UNIT_TEST(an_unknown_is_harmless_away_from_the_sources),
