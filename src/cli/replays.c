@@ -32,10 +32,15 @@ static const char *advice_for(const struct replay *replay, const struct record *
 {
 	if (strings_contain(&record->unmarked, path))
 		return "make it as it should be, then 'git add' or 'git rm' it";
-	ARRAY_EACH(const struct unmerged_file, file, &replay->conflict.unmerged)
-		if (file->ours.kind == FILE_ABSENT && strcmp(file->path, path) == 0)
-			return "the source no longer has it; make its change where that now "
-			       "belongs, and delete it";
+	ARRAY_EACH(const struct unmerged_file, file, &replay->conflict.unmerged) {
+		if (file->ours.kind != FILE_ABSENT || strcmp(file->path, path) != 0)
+			continue;
+		if (record->source)
+			return "this source lacks it; if an earlier one has it, list the patch "
+			       "there, and otherwise move its change and delete it";
+		return "the source no longer has it; make its change where that now belongs, and "
+		       "delete it";
+	}
 	return "resolve its conflict markers";
 }
 

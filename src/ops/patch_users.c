@@ -27,13 +27,18 @@ static int list_nearby(struct strings *out, struct arena *arena, const char *fol
 		return -1;
 	for (size_t i = 0, count = out->count; i < count; i++) {
 		const char *name = out->items[i];
+		const char *path = path_join(arena, folder, name);
 		struct strings inner = { 0 };
-		struct error no_folder;
+		struct fs_info info = { FILE_ABSENT };
 
+		/* The builder could run nothing from a folder that is unfit to be read. */
 		if (*name != '.' &&
-		    !fs_list(&inner, arena, path_join(arena, folder, name), &no_folder))
-			for (size_t j = 0; j < inner.count; j++)
-				ARRAY_PUSH(arena, out, path_join(arena, name, inner.items[j]));
+		    (fs_stat(&info, path, FS_FOLLOW, err) ||
+		     (info.kind == FILE_FOLDER && fs_list(&inner, arena, path, err))) &&
+		    err->status != STATUS_INPUT)
+			return -1;
+		for (size_t j = 0; j < inner.count; j++)
+			ARRAY_PUSH(arena, out, path_join(arena, name, inner.items[j]));
 	}
 	return 0;
 }
@@ -62,9 +67,9 @@ int patch_find_user(const char **out, struct arena *arena, const struct feedstoc
 
 	arena_free(&scratch);
 	*out = mentions ? recipe : NULL;
-	if (list_nearby(&files, arena, feedstock->folder, err))
+	if (!mentions && list_nearby(&files, arena, feedstock->folder, err))
 		return -1;
-	for (size_t i = 0; i < files.count && !*out; i++) {
+	for (size_t i = 0; i < files.count && !mentions; i++) {
 		const char *file = files.items[i];
 
 		if (!may_use_patches(file) || strcmp(file, recipe) == 0)

@@ -531,3 +531,12 @@ test_a_patch_that_others_may_use_is_not_written() {
 	says 'is a link' 'put a copy'
 	cmp before/0003-two.patch 0003-two.patch
 }
+
+test_a_file_of_an_earlier_source_is_not_called_removed() {
+	make_recipe
+	write extra/LICENSE free
+	write recipe/meta.yaml 'package: {name: demo, version: "1"}' 'source:' '  - path: ../v1' \
+		'  - path: ../extra' '    patches: 0001-five.patch'
+	exits 1 edit recipe --into work
+	says 'if an earlier one has it'
+}

@@ -11,11 +11,14 @@ static const struct survey_use *failing_use(const struct survey_row *row)
 {
 	const struct survey_use *chosen = row->uses.items;
 
-	ARRAY_EACH(const struct survey_use, use, &row->uses)
+	for (size_t i = 1; i < row->uses.count; i++) {
+		const struct survey_use *use = &row->uses.items[i];
+
 		if (use->judgement->verdict == row->judgement->verdict &&
 		    (chosen->judgement->verdict != row->judgement->verdict ||
 		     slice_is(slice_of(use->recipe->platform), platform_native())))
 			chosen = use;
+	}
 	return chosen;
 }
 
