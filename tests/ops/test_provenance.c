@@ -89,6 +89,51 @@ TEST(a_fix_that_was_undone_in_silence_is_not_merged_either)
 	assert_int_equal(judge_at_head("", FIXED).verdict, VERDICT_CONFLICT);
 }
 
+/* Upstream's commit has the patch's text in another layout, and a later one rewrites it. */
+static void commit_reworded(const char *message)
+{
+	commit(OLD, "Start");
+	commit(replaced(FIXED, "name, LIMIT", "name,\n\tLIMIT"), message);
+	commit(REWRITTEN, "Rename things");
+}
+
+TEST(a_fix_in_another_layout_is_found_by_its_text)
+{
+	commit_reworded("Check the size");
+	assert_contains(judge_at_head("", FIXED).evidence, "which adds and removes the same text");
+}
+
+TEST(a_pull_request_is_known_by_its_number)
+{
+	commit_reworded("Check the size (#1234)");
+	assert_contains(judge_at_head("See pull request 1234.\n\n", FIXED).evidence,
+			"of the same pull request");
+}
+
+TEST(a_longer_number_is_another_pull_request)
+{
+	commit_reworded("Check the size (#1234)");
+	assert_contains(judge_at_head("See 51234 and 12345.\n\n", FIXED).evidence,
+			"which adds and removes the same text");
+}
+
+TEST(a_named_commit_that_makes_another_change_proves_nothing)
+{
+	commit(OLD, "Start");
+	commit(replaced(OLD, "measure(name)", "guess(name, LIMIT)"), "Check the size");
+	assert_int_equal(judge_at_head("Subject: Check the size\n\n", FIXED).verdict,
+			 VERDICT_CONFLICT);
+}
+
+TEST(a_clone_that_lacks_a_blob_gives_no_evidence_and_no_failure)
+{
+	commit(OLD, "Start");
+	commit(FIXED, "Check the size");
+	scratch_shell("rm repo/.git/objects/$(" GIT "rev-parse HEAD:store.c | sed 's|..|&/|')");
+	commit(REWRITTEN, "Rename things");
+	assert_int_equal(judge_at_head("", FIXED).verdict, VERDICT_CONFLICT);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -98,6 +143,11 @@ int main(void)
 		UNIT_TEST(a_line_that_the_packager_added_to_the_commit_keeps_the_patch),
 		UNIT_TEST(a_reverted_fix_is_not_merged_though_the_code_has_changed_since),
 		UNIT_TEST(a_fix_that_was_undone_in_silence_is_not_merged_either),
+		UNIT_TEST(a_fix_in_another_layout_is_found_by_its_text),
+		UNIT_TEST(a_pull_request_is_known_by_its_number),
+		UNIT_TEST(a_longer_number_is_another_pull_request),
+		UNIT_TEST(a_named_commit_that_makes_another_change_proves_nothing),
+		UNIT_TEST(a_clone_that_lacks_a_blob_gives_no_evidence_and_no_failure),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

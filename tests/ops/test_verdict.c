@@ -391,6 +391,66 @@ TEST(a_patch_waits_for_one_that_was_left_out)
 	assert_string_equal(judged.judgements.items[1].waits_for, "1.patch");
 }
 
+TEST(a_look_alike_that_the_base_had_too_is_no_proof)
+{
+	const char *fix = "a();\nb();\nc();\nnew_call(x);\nd();\ne();\nf();\n";
+	const char *bug = replaced(fix, "new_call", "old_call");
+	const char *base = joined(bug, fix),
+		   *patch = patch_between("store.c", base, joined(fix, fix));
+
+	/* Upstream deleted the block that the patch mends, and its twin slid into that place. */
+	assert_judged(judge(LIST(patch), joined(fix, "g();\n"), base), "conflict",
+		      "they did in the base too");
+}
+
+TEST(a_new_block_that_upstream_put_elsewhere_in_other_lines_is_not_added_again)
+{
+	const char *patch = from_store(replaced(STORE, MEASURE, MEASURE GUARD));
+	const char *source =
+		replaced(STORE, UNMAP,
+			 joined(UNMAP, replaced(GUARD, "name, flags", "name,\n\t      flags")));
+
+	assert_judged(judge(LIST(patch), source, STORE), "reworked", "compare them");
+}
+
+TEST(a_patch_whose_other_commit_still_applies_is_not_reworked)
+{
+	const char *mail =
+		"From 0123456789012345678901234567890123456789 Mon Sep 17 00:00:00 2001\n\n";
+	const char *first = joined(mail, from_store(fixed()));
+	const char *second = joined(mail, patch_between("new.c", NULL, "int fresh;\n"));
+
+	assert_judged(judge(LIST(first), rebuilt(fixed()), NULL), "reworked", "compare them");
+	assert_judged(judge(LIST(joined(first, second)), rebuilt(fixed()), NULL), "conflict",
+		      "compare them");
+}
+
+TEST(a_file_cannot_be_made_under_another)
+{
+	assert_judged(judge(LIST(patch_between("store.c/new.c", NULL, "a\n")), STORE, NULL),
+		      "conflict", "a file stands where its folder should be");
+}
+
+TEST(a_new_file_that_a_later_patch_renamed_is_not_made_again)
+{
+	const char *rename = "diff --git a/new.c b/store.c\nrename from new.c\nrename to store.c\n";
+	struct judged_series judged =
+		judge(LIST(patch_between("new.c", NULL, STORE), rename), STORE, NULL);
+
+	assert_string_equal(judged.verdicts, "merged merged");
+	assert_null(text_in(judged.result, "new.c"));
+}
+
+TEST(hunks_out_of_order_apply_but_gnu_patch_would_refuse_them)
+{
+	struct judged_series judged = judge(
+		LIST("--- a/store.c\n+++ b/store.c\n@@ -3 +3 @@\n-c\n+C\n@@ -1 +1 @@\n-a\n+A\n"),
+		"a\nb\nc\n", NULL);
+
+	assert_string_equal(text_in(judged.result, "store.c"), "A\nb\nC\n");
+	assert_contains(judged.judgements.items[0].builder_problem, "out of order");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -426,6 +486,13 @@ int main(void)
 		UNIT_TEST(a_test_that_takes_its_hunk_with_fuzz_is_not_let_go),
 		UNIT_TEST(a_whole_function_counts_wherever_upstream_put_it),
 		UNIT_TEST(a_patch_waits_for_one_that_was_left_out),
+		UNIT_TEST(a_look_alike_that_the_base_had_too_is_no_proof),
+		UNIT_TEST(
+			a_new_block_that_upstream_put_elsewhere_in_other_lines_is_not_added_again),
+		UNIT_TEST(a_patch_whose_other_commit_still_applies_is_not_reworked),
+		UNIT_TEST(a_file_cannot_be_made_under_another),
+		UNIT_TEST(a_new_file_that_a_later_patch_renamed_is_not_made_again),
+		UNIT_TEST(hunks_out_of_order_apply_but_gnu_patch_would_refuse_them),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,8 @@
 #include "support/judging.h"
 
 #define HEADER "--- a/f\n+++ b/f\n"
+#define CONTEXT "*** a/f\n--- b/f\n***************\n"
+#define BINARY "diff --git a/f b/f\nindex 1..2 100644\nGIT binary patch\n"
 #define OLD "ant\nbee\ncat\ndog\n"
 #define NEW "ant\nbat\ncat\ndog\n"
 #define BODY " ant\n-bee\n+bat\n cat\n"
@@ -57,12 +59,28 @@ static const struct {
 	{ "deleted by its date",
 	  "--- a/f\t2024-01-01\n+++ b/f\t1969-12-31 16:00:00 -0800\n@@ -1 +0,0 @@\n-ant\n", "ant\n",
 	  NULL },
+	{ "context diff with no last newline",
+	  CONTEXT "*** 1 ****\n! ant\n\\ No newline at end of file\n--- 1 ----\n! bee\n", "ant",
+	  "bee\n" },
+	{ "Subversion's labels", "--- f (revision 7)\n+++ f (working copy)\n@@ -1,3 +1,3 @@\n" BODY,
+	  OLD, NEW },
+	{ "a backup's name beside the right one", "--- f\n+++ f.new\n@@ -1,3 +1,3 @@\n" BODY, OLD,
+	  NEW },
+	{ "a git header whose hunks were deleted",
+	  "diff --git a/g b/g\nindex 1..2 100644\ndiff --git a/f b/f\n" HEADER
+	  "@@ -1,3 +1,3 @@\n" BODY,
+	  OLD, NEW },
+	{ "a header that outlived its decoding",
+	  "Content-Transfer-Encoding: quoted-printable\n\n" HEADER "@@ -1,3 +1,3 @@\n" BODY, OLD,
+	  NEW },
+	{ "a signature of indented lines", HEADER "@@ -1,3 +1,3 @@\n" BODY "-- \n The Packager\n",
+	  OLD, NEW },
+	{ "counts too low before blank lines", HEADER "@@ -1,2 +1,1 @@\n" BODY "\n\n", OLD, NEW },
 	{ "context diff that only adds",
-	  "*** a/f\n--- b/f\n***************\n*** 1,2 ****\n--- 1,3 ----\n  ant\n+ ape\n  bee\n",
-	  OLD, "ant\nape\nbee\ncat\ndog\n" },
+	  CONTEXT "*** 1,2 ****\n--- 1,3 ----\n  ant\n+ ape\n  bee\n", OLD,
+	  "ant\nape\nbee\ncat\ndog\n" },
 	{ "context diff that only removes",
-	  "*** a/f\n--- b/f\n***************\n*** 1,3 ****\n  ant\n- bee\n  cat\n--- 1,2 ----\n",
-	  OLD, "ant\ncat\ndog\n" },
+	  CONTEXT "*** 1,3 ****\n  ant\n- bee\n  cat\n--- 1,2 ----\n", OLD, "ant\ncat\ndog\n" },
 };
 
 static const struct {
@@ -89,8 +107,21 @@ static const struct {
 	  "quoted-printable" },
 	{ "--- a/f\r+++ b/f\r", "CR alone" },
 	{ "diff --cc f\n", "combined diff" },
-	{ "*** a/f\n--- b/f\n***************\n*** 1,2 ****\n  ant\n! bee\n--- 1,2 ----\n",
-	  "damaged" },
+	{ "--- /dev/null\n+++ /dev/null\n@@ -0,0 +1 @@\n+a\n", "both names above are /dev/null" },
+	{ HEADER "@@ -0,0 +0,0 @@\n@@ -1 +1 @@\n-a\n+b\n", "the hunk above is empty" },
+	{ "diff --git a/f b/f\n" HEADER, "a hunk is missing" },
+	{ "diff --git a/f b/g\nrename from f\nrename to g\nindex 1..2\n", "a hunk is missing" },
+	{ "diff --git a/f b/g\nold mode 100644\nnew mode 100755\n",
+	  "cannot tell the two names apart" },
+	{ BINARY "\n", "the binary hunk is missing" },
+	{ BINARY "literal 1\n1zzzzz\n\n", "damaged" },
+	{ BINARY "literal 1\nAzzz\n\n", "damaged" },
+	{ BINARY "literal 1\nAzz\"zz\n\n", "damaged" },
+	{ CONTEXT "*** x ****\n", "damaged" },
+	{ CONTEXT "*** 2,1 ****\n", "damaged" },
+	{ CONTEXT "*** 1,3 ****\n  ant\n- bee\n--- 1 ----\n", "damaged" },
+	{ CONTEXT "*** 1,3 ****\n  ant\n! bee\n  cat\n--- 1,2 ----\n  ant\n! bat\n", "damaged" },
+	{ CONTEXT "*** 1,2 ****\n  ant\n! bee\n--- 1,2 ----\n", "damaged" },
 };
 
 static const char *outcome(const char *name, const char *text)
@@ -179,6 +210,43 @@ TEST(a_subject_becomes_a_harmless_file_name)
 	assert_string_equal(mail_file_stem(test_arena, "..."), "change");
 }
 
+TEST(a_compressed_patch_is_told_from_text)
+{
+	struct patch *patch;
+
+	assert_fails(patch_parse(&patch, test_arena, SLICE("\x1f\x8b\x08\0\0\n"), &test_error),
+		     STATUS_INPUT, "decompress it");
+}
+
+TEST(quoted_names_are_read_from_a_header_with_no_hunk)
+{
+	struct tree tree =
+		judge_patches(LIST("diff --git \"a/\\303\\251\" \"b/\\303\\251 2\"\n"
+				   "rename from \"\\303\\251\"\nrename to \"\\303\\251 2\"\n"),
+			      tree_of_texts(LIST("\303\251", OLD)), NULL)
+			.result;
+
+	assert_null(text_in(tree, "\303\251"));
+	assert_string_equal(text_in(tree, "\303\251 2"), OLD);
+}
+
+TEST(git_reads_a_name_with_punctuation_and_a_body_that_is_not_ascii)
+{
+	const char *from = "From 0123456789012345678901234567890123456789 on";
+	struct patch_commit written = { .author_name = "Team, \"Upstream\"",
+					.author_email = "upstream@example.invalid",
+					.subject = "Fix",
+					.body = arena_printf(test_arena, "Caf\303\251\n%s", from) };
+	struct buffer mail = { test_arena };
+
+	mail_write_header(&mail, &written);
+	scratch_write("mail", buffer_string(&mail));
+	const char *read = scratch_shell("git mailinfo message patch <mail; cat message");
+	assert_contains(read, "Author: Team, \"Upstream\"\n");
+	assert_contains(read, arena_printf(test_arena, "Caf\303\251\n> %s", from));
+	assert_contains(buffer_string(&mail), "charset=UTF-8");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -188,6 +256,9 @@ int main(void)
 		UNIT_TEST(names_survive_quoting),
 		UNIT_TEST(git_reads_the_mail_header_that_we_write),
 		UNIT_TEST(a_subject_becomes_a_harmless_file_name),
+		UNIT_TEST(a_compressed_patch_is_told_from_text),
+		UNIT_TEST(quoted_names_are_read_from_a_header_with_no_hunk),
+		UNIT_TEST(git_reads_a_name_with_punctuation_and_a_body_that_is_not_ascii),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -322,3 +322,15 @@ test_failures_have_their_status() {
 	exits 2 check demo
 	says keep.patch
 }
+
+test_history_needs_a_revision_that_it_can_find() {
+	make_releases
+	feedstock demo 1.0 keep.patch
+	write history/README text
+	commit_all history Start >/dev/null
+	exits 2 check demo --upstream history
+	says 'has no tag for version 1.0' 'name the revision with --at'
+	write series demo/recipe/keep.patch
+	exits 2 check --source history --series series --upstream history
+	says 'with no recipe there is no version' --at
+}

@@ -258,3 +258,42 @@ test_only_a_download_needs_libcurl() {
 	FEEDPATCH=$PWD/crippled fails 3
 	says "cannot fetch $URL: cannot load libcurl.so.4" 'install it again'
 }
+
+test_a_url_may_hold_a_space_but_not_nonsense() {
+	set_up
+	serve "$SERVER/my demo.tar.gz" demo.tar.gz
+	recipe meta.yaml "$(pinned demo.tar.gz "$SERVER/my demo.tar.gz")"
+	prepares
+	recipe meta.yaml 'url: http://127.0.0.1:port/demo.tar.gz'
+	fails 2
+	says 'check the URL'
+}
+
+test_replies_that_no_retry_would_mend() {
+	set_up
+	reply "$URL" status=407
+	fails 3
+	says 'the proxy wants credentials'
+	mapfile -t headers < <(seq -f 'header=X-%g: 1' 600)
+	reply "$URL" "${headers[@]}"
+	fails 3
+	says "the server's reply is over the limits"
+	reply "$URL" status=206 'header=Content-Range: bytes 5-9/10' body=parts
+	fails 3
+	says 'a part of the file that was not asked for'
+	asked 1 '1 1 1'
+}
+
+test_a_redirect_out_of_tls_is_told_if_no_checksum_vouches() {
+	set_up
+	local plain=$URL
+	start_server --tls
+	reply "$SERVER/demo.tar.gz" status=302 "header=Location: $plain" always
+	export REQUESTS_CA_BUNDLE=$CERTIFICATE
+	recipe meta.yaml "$(pinned demo.tar.gz "$SERVER/demo.tar.gz")"
+	prepares
+	never_says 'not encrypted'
+	recipe meta.yaml "url: $SERVER/demo.tar.gz"
+	prepares
+	says 'which is not encrypted'
+}

@@ -104,7 +104,7 @@ test_filters_hold_for_check_too() {
 	gives recipe.yaml 'a.c a.h d/b.c' 'path: src; filter: {include: ["**/*.{c,h}"], exclude: [tests/]}'
 	write fix.patch '--- a/tests/t.c' '+++ b/tests/t.c' '@@ -1 +1 @@' -old +new
 	write src/tests/t.c old
-	recipe recipe.yaml 'path: src; filter: {exclude: [tests]}; patches: [fix.patch]'
+	recipe recipe.yaml 'path: src; filter: {exclude: [tests]}; patches: fix.patch'
 	exits 1 check --json
 	json '.patches[0].verdict' gone
 }
@@ -193,4 +193,40 @@ test_bump_measures_the_new_content() {
 	exits 0 bump --to 2.0
 	grep -qx "  content_sha256: $(sha256 <(printf 'aFnew\n-'))" meta.yaml
 	equal "$(ls "$TMPDIR")" ""
+}
+
+test_check_reads_a_plain_file_and_a_filtered_folder() {
+	write top/a one
+	write fix.patch '--- a/a' '+++ b/a' '@@ -1 +1 @@' -one +1
+	recipe meta.yaml "$(pinned top/a); patches: fix.patch"
+	exits 0 check
+	recipe recipe.yaml 'path: top; filter: [a]; patches: fix.patch'
+	exits 0 check recipe.yaml
+	recipe recipe.yaml 'path: top; filter: {exclude: [a]}; patches: fix.patch'
+	exits 1 check recipe.yaml --json
+	json '.patches[0].verdict' gone
+}
+
+test_a_source_that_is_not_there_is_named() {
+	refuses 2 meta.yaml 'path: nowhere'
+	says 'nowhere does not exist' "check the recipe's path"
+	exits 2 prepare --source elsewhere --into out
+	says 'elsewhere does not exist' 'give an archive, a folder or a URL'
+	mkdir top
+	refuses 2 recipe.yaml "path: top; filter: ['$(printf '{a,b}%.0s' {1..11})']"
+	says 'over 1000 patterns'
+	write meta.yaml 'package: {name: demo, version: 1}'
+	exits 2 prepare meta.yaml --source top --into out
+	says 'has no source' 'leave out --source'
+}
+
+test_variants_that_differ_in_a_content_checksum_are_each_verified() {
+	write top/a one
+	tar czf x.tgz top
+	write fix.patch '--- a/a' '+++ b/a' '@@ -1 +1 @@' -one +1
+	local right
+	right="content_sha256: $(sha256 <(printf 'aFone\n-'))  # [linux]"
+	recipe meta.yaml "url: x.tgz; $right; content_sha256: $(sha256 x.tgz)  # [not linux]; patches: fix.patch"
+	exits 0 check --platform linux-64
+	exits 4 check
 }

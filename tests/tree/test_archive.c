@@ -1,3 +1,4 @@
+#include "archive/digest.h"
 #include "base/fs.h"
 #include "support/unit.h"
 #include "tree/archive.h"
@@ -184,6 +185,33 @@ TEST(damage_is_found_wherever_it_lies)
 	}
 }
 
+TEST(a_digest_that_is_cut_anywhere_is_refused_or_has_fewer_entries)
+{
+	static const char records[] = "\5\1top/a\0\0\4\5one\n\0\1top/b\0\1\4\0";
+
+	for (size_t length = 0; length < sizeof(records); length++) {
+		struct catalogue catalogue = { { test_arena } };
+		bool is_whole =
+			digest_decode_records(&catalogue, (struct slice){ records, length });
+
+		assert_int_equal(is_whole, length == 1 || length == 16 || length == 26);
+		assert_int_equal(catalogue.entries.count, length == 26 ? 2 : length == 16);
+	}
+}
+
+TEST(an_archive_that_shrinks_between_two_passes_is_noticed)
+{
+	struct file file;
+
+	make_source();
+	scratch_shell("tar cf x.tar top/go top/large");
+	struct tree tree = open_archive("x.tar");
+
+	scratch_shell("tar cf - top/go >x.tar");
+	assert_fails(tree_read(&file, tree, "large", &test_error), STATUS_ENVIRONMENT,
+		     "changed while it was read");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -194,6 +222,8 @@ int main(void)
 		UNIT_TEST(wanted_members_need_no_second_pass),
 		UNIT_TEST(a_digest_stands_in_for_the_archive_until_it_is_damaged),
 		UNIT_TEST(damage_is_found_wherever_it_lies),
+		UNIT_TEST(a_digest_that_is_cut_anywhere_is_refused_or_has_fewer_entries),
+		UNIT_TEST(an_archive_that_shrinks_between_two_passes_is_noticed),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
