@@ -67,3 +67,14 @@ void lock_release(struct lock *lock)
 		close(lock->fd);
 	lock->held = false;
 }
+
+void lock_outwait(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return;
+	while (flock(fd, LOCK_SH) && errno == EINTR)
+		continue;
+	close(fd);
+}

@@ -24,4 +24,10 @@ int lock_take(struct lock *out, const char *path, enum lock_mode mode, struct er
 /* Does nothing if the lock is not held. */
 void lock_release(struct lock *lock);
 
+/*
+ * Returns once nobody holds the lock on `path`, and not sooner for an interrupt: it is for cleaning
+ * up. It takes no lock, and makes no file.
+ */
+void lock_outwait(const char *path);
+
 #endif

@@ -64,12 +64,12 @@ static int dispatch(struct call *call, int argc, char **argv, struct error *err)
 		help_for_program(stderr, context->arena);
 		return STATUS_INPUT;
 	}
-	if (is_one_of(argv[1], "--version", "-V")) {
+	if (is_one_of(argv[1], "--version", "-V") || is_one_of(argv[1], "version", "-v")) {
 		print_line(stdout, "feedpatch " FEEDPATCH_VERSION);
 		return STATUS_DONE;
 	}
 	if (is_one_of(argv[1], "--help", "-h") || strcmp(argv[1], "help") == 0)
-		return show_help(call, argv[2], err);
+		return show_help(call, argv[2] && *argv[2] != '-' ? argv[2] : NULL, err);
 	if (find_command(call, argv[1], err)) {
 		for (int i = 1; i < argc; i++)
 			call->json = call->json || strcmp(argv[i], "--json") == 0;

@@ -27,7 +27,7 @@ int http_get(struct http_response *out, const struct context *context,
 	if (request->token_header && strpbrk(request->token_header, "\r\n"))
 		return error_input(err, "the access token has a line break in it; set it again");
 	for (uint64_t retry = 0;; retry++) {
-		struct attempt attempt;
+		struct transfer_outcome attempt;
 
 		body.len = 0;
 		int rc = transfer_attempt(&attempt, context, &transfer, err);

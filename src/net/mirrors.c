@@ -92,7 +92,7 @@ static int try_remote(struct fetch *fetch, struct mirror *mirror)
 	const struct context *context = fetch->context;
 	bool has_checksum = fetch->request->checksums.count > 0;
 	struct error *err = &mirror->failure;
-	struct attempt attempt;
+	struct transfer_outcome attempt;
 
 	if (!has_checksum && stream_empty(fetch->partial, err))
 		return -1;

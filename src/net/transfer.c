@@ -25,7 +25,7 @@ struct hop {
 	const struct libcurl *libcurl;
 	const struct context *context;
 	const struct transfer *transfer;
-	struct attempt *attempt;
+	struct transfer_outcome *attempt;
 	const char *url;
 	CURL *curl;
 	struct curl_slist *request_headers;
@@ -244,7 +244,7 @@ static int curl_failed(struct hop *hop, CURLcode code)
 /* Gives the URL that the reply redirects to, or NULL. */
 static const char *read_reply(const struct hop *hop)
 {
-	struct attempt *attempt = hop->attempt;
+	struct transfer_outcome *attempt = hop->attempt;
 	long status = attempt->response.status = status_of(hop);
 	const char *next = NULL;
 	curl_off_t wait = 0;
@@ -264,7 +264,7 @@ static int run_hop(const char **next, struct hop *hop)
 	const char *origin = url_origin(arena, hop->url);
 	struct host_turn turn;
 
-	*hop->attempt = (struct attempt){ 0 };
+	*hop->attempt = (struct transfer_outcome){ 0 };
 	hop->curl = hop->libcurl->easy_init();
 	if (!hop->curl)
 		out_of_memory();
@@ -286,7 +286,7 @@ static int run_hop(const char **next, struct hop *hop)
 	return rc;
 }
 
-static int follow(struct attempt *out, const struct context *context,
+static int follow(struct transfer_outcome *out, const struct context *context,
 		  const struct transfer *transfer, struct error *err)
 {
 	const char *url = transfer->request.url, *next;
@@ -319,12 +319,12 @@ static int follow(struct attempt *out, const struct context *context,
 			 REDIRECT_LIMIT);
 }
 
-int transfer_attempt(struct attempt *out, const struct context *context,
+int transfer_attempt(struct transfer_outcome *out, const struct context *context,
 		     const struct transfer *transfer, struct error *err)
 {
 	const char *shown = url_for_display(context->arena, transfer->request.url);
 
-	*out = (struct attempt){ 0 };
+	*out = (struct transfer_outcome){ 0 };
 	if (context->offline)
 		return error_set(err, STATUS_ENVIRONMENT,
 				 "cannot fetch %s under --offline; run the command without it",

@@ -20,14 +20,14 @@ struct transfer {
 	void *data;
 };
 
-struct attempt {
+struct transfer_outcome {
 	struct http_response response; /* without the body */
 	bool may_pass;		       /* another attempt could do better */
 	uint64_t retry_after_s;
 };
 
 /* Succeeds if a whole reply came, whatever its status. `out` is filled on failure too. */
-int transfer_attempt(struct attempt *out, const struct context *context,
+int transfer_attempt(struct transfer_outcome *out, const struct context *context,
 		     const struct transfer *transfer, struct error *err);
 
 #endif

@@ -45,7 +45,7 @@ static bool is_offered_here(struct channel *channel, struct slice path)
 void channel_add(struct channel *channel, const char *path)
 {
 	if (is_offered_here(channel, slice_of(path)))
-		ARRAY_PUSH(channel->arena, channel, (struct member){ path });
+		ARRAY_PUSH(channel->arena, channel, (struct channel_member){ path });
 }
 
 static bool could_be_version(struct slice word)
@@ -83,7 +83,7 @@ static void add_line(struct channel *channel, struct slice line)
 	if (!path.len || !is_offered_here(channel, path))
 		return;
 	char *whole = slice_string(channel->arena, slice_trim(line));
-	struct member member = { whole };
+	struct channel_member member = { whole };
 
 	/* A folder may be called "demo 2". */
 	if (version.len && (fs_stat(&info, whole, FS_FOLLOW, &ignored) || !info.kind)) {

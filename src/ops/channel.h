@@ -8,7 +8,7 @@
 /* How far workers may run ahead of the earliest feedstock that is not done. */
 #define CHANNEL_WINDOW 512
 
-struct member {
+struct channel_member {
 	const char *path;
 	const char *version; /* to preview; or NULL */
 };
@@ -23,7 +23,7 @@ struct channel {
 	struct arena *arena;
 	struct shard shard;
 	size_t offered; /* with those of other shards */
-	ARRAY(struct member);
+	ARRAY(struct channel_member);
 };
 
 /* Reads "I/N", and says whether it is one. */
@@ -41,7 +41,8 @@ int channel_add_list(struct channel *channel, const char *list, struct error *er
 
 struct channel_work {
 	/* On any thread. The result is not NULL, and outlives the context's arena. */
-	void *(*examine)(void *data, const struct context *context, const struct member *member);
+	void *(*examine)(void *data, const struct context *context,
+			 const struct channel_member *member);
 	/* Takes over each result, one at a time and in the channel's order. False ends the run. */
 	bool (*deliver)(void *data, void *result);
 	/* After each feedstock, with the number that are done; one call at a time. */

@@ -174,6 +174,10 @@ static int make_parents(struct staging *staging, struct error *err)
 
 		if (kind_at(&kind, above, FS_NO_FOLLOW, err))
 			return -1;
+		if (kind != FILE_ABSENT && kind != FILE_FOLDER && kind != FILE_SYMLINK)
+			return error_input(
+				err, "%s cannot be made, since %s is a file; give another folder",
+				staging->target, above);
 		if (kind != FILE_ABSENT || !strcmp(above, "."))
 			return fs_make_folders(parent, err);
 		ARRAY_PUSH(arena, &staging->made_parents, above);

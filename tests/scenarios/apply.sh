@@ -190,3 +190,11 @@ test_only_the_first_failures_of_a_patch_are_shown() {
 	says 'gone.patch: gone' 'check the source and the strip level' '3.c: the file is not there' 'and 2 more'
 	never_says '4.c: the file'
 }
+
+test_a_level_that_is_too_low_is_suspected() {
+	write tree/src/a.c one
+	write fix.patch '--- a/src/a.c' '+++ b/src/a.c' '@@ -1 +1 @@' -one +1
+	exits 1 apply -C tree -p 0 fix.patch
+	says 'or the strip level is too low'
+	holds tree/src/a.c one
+}

@@ -147,3 +147,9 @@ test_a_bare_tar_file_must_be_whole() {
 	exits 2 prepare --source zeros.tar --series series --into out
 	exits 0 prepare --source whole.tar --series series --into out
 }
+
+test_refuses_a_folder_under_a_file() {
+	make_demo
+	exits 2 prepare --source demo.tar.gz --series series --into series/deep/out
+	says 'since series is a file; give another folder'
+}

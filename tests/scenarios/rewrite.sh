@@ -410,11 +410,14 @@ test_a_rule_is_not_stale_for_repeating_an_earlier_one() {
 	json '[.rules[] | [.result, .stale]]' '[["rewritten",false],["present",false]]'
 }
 
-test_a_platform_name_is_no_selector() {
+test_a_platform_name_holds_on_that_platform_alone() {
 	install_demo
-	rule gated.yaml widen 'int index;' 'long index;' 'when: unix and not osx-arm64'
-	exits 2 rewrite --prefix env --rules gated.yaml
-	says 'gated.yaml:6' "write target_platform == 'osx-arm64'"
+	rule gated.yaml widen 'int index;' 'long index;' 'when: unix and not linux-ppc64le'
+	local pair
+	for pair in linux-ppc64:rewritten linux-ppc64le:skipped win-64:skipped; do
+		exits 0 rewrite --prefix env --rules gated.yaml --platform "${pair%:*}" --dry-run --json
+		json '.rules[0].result' "${pair#*:}"
+	done
 	rule gated.yaml widen 'int index;' 'long index;' "when: target_platform == 'win-64'"
 	exits 0 rewrite --prefix env --rules gated.yaml --platform linux-64 --json
 	json '.rules[0].result' skipped

@@ -5,6 +5,16 @@
 test_version() {
 	exits 0 --version
 	grep -Eq '^feedpatch [0-9]+\.[0-9]+\.[0-9]+$' "$STDOUT"
+	equal "$("$FEEDPATCH" version)" "$(cat "$STDOUT")"
+}
+
+test_the_command_comes_first() {
+	exits 2
+	says 'Examples:'
+	exits 2 --json check
+	says 'the command comes before --json'
+	exits 0 help --json
+	says 'Examples:'
 }
 
 test_unknown_command_fails_in_json_too() {

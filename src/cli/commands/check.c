@@ -78,7 +78,7 @@ struct sweep {
 	struct ledger *ledger; /* for Markdown, which is printed at the end; else NULL */
 };
 
-static void *examine(void *data, const struct context *context, const struct member *member)
+static void *examine(void *data, const struct context *context, const struct channel_member *member)
 {
 	const struct sweep *sweep = data;
 	struct check_request request = *sweep->request;
@@ -157,7 +157,7 @@ static size_t widest_name(const struct channel *channel, const char *version)
 {
 	size_t widest = 0;
 
-	ARRAY_EACH(const struct member, member, channel) {
+	ARRAY_EACH(const struct channel_member, member, channel) {
 		struct arena scratch = { 0 };
 		const char *name = result_name(&scratch, member->path,
 					       member->version ? member->version : version);

@@ -12,7 +12,6 @@
 #include "base/hash.h"
 #include "base/interrupt.h"
 #include "base/lock.h"
-#include "base/outwait.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -287,12 +286,12 @@ static int await_nested(struct lock *guard, struct journal *journal, struct erro
 {
 	/* Neither an interrupt nor a full disk may keep a prefix from being restored. */
 	if (take_turn(guard, journal, journal->depth + 1, err))
-		outwait_lock(lock_path(journal, journal->depth + 1));
+		lock_outwait(lock_path(journal, journal->depth + 1));
 	if (load(journal, err))
 		return -1;
 	ARRAY_EACH(const struct journal_run, run, &journal->runs)
 		if (run->depth > journal->depth + 1)
-			outwait_lock(lock_path(journal, run->depth));
+			lock_outwait(lock_path(journal, run->depth));
 	return load(journal, err);
 }
 

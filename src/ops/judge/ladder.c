@@ -35,8 +35,11 @@ static const char *first_rebased(struct arena *arena, const struct attempt *atte
 {
 	ARRAY_EACH(const struct part, part, &attempt->parts) {
 		if (part->moved_from && !part_is_all(part, FIT_MERGED))
-			return arena_printf(arena, "upstream moved %s to %s", part->moved_from,
-					    part->path);
+			return arena_printf(arena, "upstream moved %s to %s%s", part->moved_from,
+					    part->path,
+					    path_ends(part->moved_from, part->path)
+						    ? ", or the strip level is too low"
+						    : "");
 		if (part->three_way == THREE_WAY_REBASES)
 			return arena_printf(arena, "%s: a three-way merge with the base is clean",
 					    part->path);

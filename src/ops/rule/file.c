@@ -251,12 +251,6 @@ static int read_rule(struct rule *rule, struct reader *reader, const struct node
 	    read_text(&rule->when, reader, node, "when") ||
 	    read_text(&rule->package, reader, node, "package"))
 		return -1;
-	const char *platform = rule_when_bare_platform(rule->when);
-
-	if (platform)
-		return refuse(reader, node_get(reader->arena, node, "when"),
-			      "in a selector %s is a subtraction; write target_platform == '%s'",
-			      platform, platform);
 	if (rule->package && !rule_package_is_valid(rule->package))
 		return refuse(reader, node_get(reader->arena, node, "package"),
 			      "cannot read the package '%s'; write it as in \"libdemo >=2,<3\"",

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "ops/rule/outcome.h"
@@ -64,6 +65,39 @@ int rule_job_read_variant(struct rule_job *job, struct arena *arena, const struc
 	return 0;
 }
 
+/* The platform whose name starts the text, as a whole word; or NULL. */
+static const char *leading_platform(struct slice text)
+{
+	for (const struct platform *known = platforms; known->name; known++) {
+		struct slice rest = text;
+
+		if (slice_eat(&rest, known->name) && !(rest.len && is_word_byte(*rest.ptr)))
+			return known->name;
+	}
+	return NULL;
+}
+
+/* Left as it is, a bare `win-64` would be a subtraction, and true everywhere. */
+static const char *with_platforms_tested(struct arena *arena, struct slice selector)
+{
+	struct buffer text = { arena };
+
+	for (bool is_quoted = false, in_word = false; selector.len;) {
+		const char *platform = is_quoted || in_word ? NULL : leading_platform(selector);
+
+		if (platform) {
+			buffer_printf(&text, "(target_platform == '%s')", platform);
+			slice_eat(&selector, platform);
+			continue;
+		}
+		is_quoted ^= *selector.ptr == '"' || *selector.ptr == '\'';
+		in_word = is_word_byte(*selector.ptr);
+		buffer_add_byte(&text, *selector.ptr);
+		selector = slice_skip(selector, 1);
+	}
+	return buffer_string(&text);
+}
+
 int rule_gate_when(const char **why_not, struct arena *arena, const struct rule *rule,
 		   const char *platform, const struct variables *variant, struct error *err)
 {
@@ -84,24 +118,11 @@ int rule_gate_when(const char **why_not, struct arena *arena, const struct rule 
 	ARRAY_EACH(const struct variable, key, variant)
 		ARRAY_PUSH(arena, &names, *key);
 	if (platform_check(arena, platform, err) ||
-	    selector_holds(&holds, slice_string(arena, selector), platform, &names, err))
+	    selector_holds(&holds, with_platforms_tested(arena, selector), platform, &names, err))
 		return -1;
 	if (!holds)
 		*why_not = arena_printf(arena, "'%s' is false on %s", rule->when, platform);
 	return 0;
-}
-
-const char *rule_when_bare_platform(const char *when)
-{
-	bool is_quoted = false;
-
-	for (struct slice rest = slice_of(when); rest.len; rest = slice_skip(rest, 1)) {
-		is_quoted ^= *rest.ptr == '"' || *rest.ptr == '\'';
-		for (const struct platform *known = platforms; !is_quoted && known->name; known++)
-			if (slice_starts(rest, known->name))
-				return known->name;
-	}
-	return NULL;
 }
 
 struct package_spec {

@@ -16,9 +16,6 @@ int rule_job_read_variant(struct rule_job *job, struct arena *arena, const struc
 int rule_gate_when(const char **why_not, struct arena *arena, const struct rule *rule,
 		   const char *platform, const struct variables *variant, struct error *err);
 
-/* A platform's name that stands unquoted in a selector, or NULL: `win-64` is true everywhere. */
-const char *rule_when_bare_platform(const char *when);
-
 /* A prefix with no conda-meta passes. */
 const char *rule_gate_package(struct arena *arena, const struct rule *rule,
 			      const struct prefix *prefix);
