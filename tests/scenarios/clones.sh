@@ -127,3 +127,11 @@ test_the_locks_of_a_fetch_that_was_killed_are_cleared() {
 	prepares 0 main
 	holds out/README new
 }
+
+test_a_password_is_not_shown_when_a_fetch_fails() {
+	start
+	start_server
+	URL=${SERVER/:\/\//://me:secret@}/up prepares 3 main
+	says "cannot fetch $SERVER/up"
+	never_says secret
+}

@@ -356,3 +356,22 @@ test_a_fix_that_upstream_reverted_says_so() {
 	search 0
 	says 'but upstream reverted it'
 }
+
+test_the_macro_of_a_failing_line_is_looked_up() {
+	write up/include/demo/macros.h '#define UNROLL _Pragma("unrol")'
+	write up/include/demo/loop.h '#include "../demo/macros.h"' 'void loop(void) {' 'UNROLL' '}'
+	write up/tests/loop.h 'a namesake'
+	write up/tuple 'a namesake of a standard header'
+	commit_all up Start >/dev/null
+	git_in up tag v1.0
+	echo more >>up/tests/loop.h
+	write up/tuple other
+	commit_all up 'Fix the nvcc build' >/dev/null
+	sed -i s/unrol/unroll/ up/include/demo/macros.h
+	fix=$(commit_all up 'Mend a warning of nvcc')
+	write build.log '/b/work/include/demo/loop.h(3): error: bad' \
+		'/b/work/include/demo/loop.h(3): error: worse' '/usr/include/c++/12/tuple(1): error: so'
+	search 0
+	json '[.candidates[].commit]' "[\"$fix\"]"
+	says 'a declaration that the error involves (include/demo/macros.h:1)'
+}

@@ -525,7 +525,7 @@ test_a_slip_in_naming_a_branch_is_explained() {
 	fix=$(change 's/^20$/twenty/' Fix)
 	git_in up tag v1.0 release
 	git_in . clone -q up clone
-	cd clone
+	cd clone || return
 	exits 2 pick "$fix" --onto relase --dry-run
 	says "$PWD has no branch 'relase'; did you mean release?"
 	exits 2 pick "$fix" --onto origin/release
@@ -606,4 +606,44 @@ test_a_range_that_changes_its_mind_twice_is_picked_whole() {
 	change 's/^30$/thirty/' Thirty
 	exits 0 pick "$START..main" --onto release -C up --json
 	json '[.picks[].result] | unique' '["picked"]'
+}
+
+test_a_folder_gives_way_only_if_it_holds_nothing_of_the_users() {
+	start
+	write up/folder/old old
+	mkdir up/module
+	git_in up update-index --add --cacheinfo "160000,$START,module"
+	commit_all up More
+	git_in up branch -f release
+	git_in up rm -qr folder module
+	write up/folder file
+	commit_all up Replace
+	git_in up switch -qc other release
+	write up/folder/notes mine
+	refused 2 'folder/notes has uncommitted work'
+	rm up/folder/notes
+	exits 0 pick main --onto other -C up
+	holds up/folder file
+	test ! -e up/module
+}
+
+test_a_commit_of_the_branchs_own_history_is_present() {
+	start
+	fix=$(change 's/^20$/twenty/' Fix)
+	change 's/^twenty$/TWENTY/' Shout
+	exits 0 pick "$fix" --onto main -C up
+	says present "is in the branch's history"
+}
+
+test_a_copy_of_a_commit_that_is_not_here_counts_until_it_is_reverted() {
+	start
+	fix=$(change '20a check();' 'Add a check')
+	git_in up switch -q release
+	change 's/^5$/five/' Five
+	change '30a check();' $'Add a check\n\n(cherry picked from commit 0123456789)'
+	exits 0 pick "$fix" --onto release -C up
+	says present 'made the same change'
+	git_in up revert --no-edit HEAD
+	exits 0 pick "$fix" --onto release -C up
+	says picked 'reverted it'
 }
