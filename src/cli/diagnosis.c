@@ -82,7 +82,7 @@ static void print_attempts(const struct view *view)
 	struct arena *arena = view->arena;
 	struct table table = { arena, 4 };
 
-	ARRAY_EACH(const struct attempt, attempt, &view->diagnosis->attempts) {
+	ARRAY_EACH(const struct fix_attempt, attempt, &view->diagnosis->attempts) {
 		table_add(&table, STYLE_PLAIN,
 			  attempt->rule
 				  ? arena_printf(arena, "  %s", attempt->rule)
@@ -190,7 +190,7 @@ static json_t *candidate_json(const struct view *view, const struct candidate *c
 			 "command", json_text(backport_command(view, candidate)));
 }
 
-static json_t *attempt_json(const struct attempt *attempt)
+static json_t *attempt_json(const struct fix_attempt *attempt)
 {
 	return json_pack("{s:o, s:o, s:o, s:s, s:o}", "commit",
 			 json_text(attempt->commit ? attempt->commit->id : NULL), "rule",
@@ -207,7 +207,7 @@ json_t *diagnosis_json(struct arena *arena, const struct diagnose_request *reque
 
 	ARRAY_EACH(const struct candidate, candidate, &diagnosis->candidates)
 		json_array_append_new(candidates, candidate_json(&view, candidate));
-	ARRAY_EACH(const struct attempt, attempt, &diagnosis->attempts)
+	ARRAY_EACH(const struct fix_attempt, attempt, &diagnosis->attempts)
 		json_array_append_new(attempts, attempt_json(attempt));
 	failure_add_json(object, arena, &diagnosis->failure);
 	json_object_set_new(object, "candidates", candidates);

@@ -18,7 +18,7 @@ struct graph {
 	size_t walks;
 };
 
-static struct node *intern(struct repository *repository, const git_oid *id)
+static struct commit_node *intern(struct repository *repository, const git_oid *id)
 {
 	struct arena *arena = repository->arena;
 
@@ -31,7 +31,7 @@ static struct node *intern(struct repository *repository, const git_oid *id)
 		map_find(nodes, (struct slice){ (const char *)id->id, ID_LENGTH / 2 });
 	if (known)
 		return known->value;
-	struct node *node = ARENA_NEW(arena, struct node);
+	struct commit_node *node = ARENA_NEW(arena, struct commit_node);
 	node->id = *id;
 	map_insert(nodes, (struct slice){ (const char *)node->id.id, ID_LENGTH / 2 })->value = node;
 	return node;
@@ -44,7 +44,7 @@ static bool eat_id(git_oid *out, struct slice *line, const char *key)
 }
 
 /* Takes only what a walk needs, at half the cost of git_commit_lookup. */
-static void read_header(struct node *node, struct repository *repository, struct slice text)
+static void read_header(struct commit_node *node, struct repository *repository, struct slice text)
 {
 	struct slice line;
 	git_oid parent;
@@ -63,7 +63,7 @@ static void read_header(struct node *node, struct repository *repository, struct
 	}
 }
 
-int node_load(struct node *node, struct repository *repository, struct error *err)
+int node_load(struct commit_node *node, struct repository *repository, struct error *err)
 {
 	char id[ID_LENGTH + 1] = "";
 	git_odb_object *object;
@@ -83,7 +83,7 @@ int node_load(struct node *node, struct repository *repository, struct error *er
 	return 0;
 }
 
-int graph_find(struct node **out, struct repository *repository, const char *commit,
+int graph_find(struct commit_node **out, struct repository *repository, const char *commit,
 	       struct error *err)
 {
 	git_oid id;
@@ -98,30 +98,30 @@ struct walk {
 	struct repository *repository;
 	struct arena arena;
 	size_t number;
-	struct nodes queue; /* a heap, newest first */
-	size_t undecided;   /* queued nodes that only `until` is known to reach */
+	struct commit_nodes queue; /* a heap, newest first */
+	size_t undecided;	   /* queued nodes that only `until` is known to reach */
 };
 
-static void swap(struct node **a, struct node **b)
+static void swap(struct commit_node **a, struct commit_node **b)
 {
-	struct node *first = *a;
+	struct commit_node *first = *a;
 
 	*a = *b;
 	*b = first;
 }
 
-static void push(struct walk *walk, struct node *node)
+static void push(struct walk *walk, struct commit_node *node)
 {
 	ARRAY_PUSH(&walk->arena, &walk->queue, node);
-	struct node **heap = walk->queue.items;
+	struct commit_node **heap = walk->queue.items;
 	for (size_t i = walk->queue.count - 1; i && heap[i]->time > heap[(i - 1) / 2]->time;
 	     i = (i - 1) / 2)
 		swap(&heap[i], &heap[(i - 1) / 2]);
 }
 
-static struct node *pop(struct walk *walk)
+static struct commit_node *pop(struct walk *walk)
 {
-	struct node **heap = walk->queue.items;
+	struct commit_node **heap = walk->queue.items;
 	size_t count = --walk->queue.count;
 
 	swap(&heap[0], &heap[count]);
@@ -134,7 +134,7 @@ static struct node *pop(struct walk *walk)
 	return heap[count];
 }
 
-static int paint(struct walk *walk, struct node *node, unsigned colour, struct error *err)
+static int paint(struct walk *walk, struct commit_node *node, unsigned colour, struct error *err)
 {
 	if (node->walk != walk->number) {
 		node->walk = walk->number;
@@ -158,7 +158,7 @@ static int spread(struct walk *walk, struct error *err)
 	int64_t oldest_in_range = INT64_MAX;
 
 	for (size_t slack = CLOCK_SKEW_SLACK; walk->queue.count && slack; slack--) {
-		struct node *node = pop(walk);
+		struct commit_node *node = pop(walk);
 
 		node->marks &= FROM_BOTH;
 		if (node->marks == FROM_UNTIL) {
@@ -175,14 +175,14 @@ static int spread(struct walk *walk, struct error *err)
 }
 
 /* Depth first and first parents first, so that a merged branch stays together. */
-static void list_range(struct nodes *out, struct walk *walk, struct node *until)
+static void list_range(struct commit_nodes *out, struct walk *walk, struct commit_node *until)
 {
-	struct nodes stack = { 0 };
+	struct commit_nodes stack = { 0 };
 
 	if (until->marks == FROM_UNTIL)
 		ARRAY_PUSH(&walk->arena, &stack, until);
 	while (stack.count) {
-		struct node *node = *ARRAY_LAST(&stack), *next = NULL;
+		struct commit_node *node = *ARRAY_LAST(&stack), *next = NULL;
 
 		node->marks |= LISTED;
 		for (size_t i = 0; i < node->parents.count && !next; i++)
@@ -197,13 +197,13 @@ static void list_range(struct nodes *out, struct walk *walk, struct node *until)
 	}
 }
 
-int graph_range(struct nodes *out, struct repository *repository, struct node *since,
-		struct node *until, struct error *err)
+int graph_range(struct commit_nodes *out, struct repository *repository, struct commit_node *since,
+		struct commit_node *until, struct error *err)
 {
 	struct walk walk = { repository, .number = ++repository->graph->walks };
 	int rc = 0;
 
-	*out = (struct nodes){ 0 };
+	*out = (struct commit_nodes){ 0 };
 	if (paint(&walk, until, FROM_UNTIL, err) ||
 	    (since && paint(&walk, since, FROM_SINCE, err)) || spread(&walk, err))
 		rc = -1;

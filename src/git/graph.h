@@ -7,16 +7,16 @@
 
 #include "git/internal.h"
 
-struct nodes {
-	ARRAY(struct node *);
+struct commit_nodes {
+	ARRAY(struct commit_node *);
 };
 
-struct node {
+struct commit_node {
 	git_oid id;
 	/* Set by node_load. */
 	git_oid tree;
 	int64_t time;
-	struct nodes parents;
+	struct commit_nodes parents;
 	bool loaded, is_cut_off;
 	/* The state of the walk with this number. */
 	size_t walk;
@@ -25,12 +25,12 @@ struct node {
 };
 
 /* The loaded node of a commit. */
-int graph_find(struct node **out, struct repository *repository, const char *commit,
+int graph_find(struct commit_node **out, struct repository *repository, const char *commit,
 	       struct error *err);
-int node_load(struct node *node, struct repository *repository, struct error *err);
+int node_load(struct commit_node *node, struct repository *repository, struct error *err);
 
 /* What `until` reaches and `since` (may be NULL) does not, loaded, with parents before children. */
-int graph_range(struct nodes *out, struct repository *repository, struct node *since,
-		struct node *until, struct error *err);
+int graph_range(struct commit_nodes *out, struct repository *repository, struct commit_node *since,
+		struct commit_node *until, struct error *err);
 
 #endif

@@ -9,7 +9,8 @@
 #define OTHER_PICK_PHRASE "(cherry-picked from commit"
 #define SHORTEST_ID 7
 
-static int cut_off_error(struct repository *repository, const struct node *node, struct error *err)
+static int cut_off_error(struct repository *repository, const struct commit_node *node,
+			 struct error *err)
 {
 	struct arena *arena = repository->arena;
 
@@ -19,10 +20,10 @@ static int cut_off_error(struct repository *repository, const struct node *node,
 		err);
 }
 
-static int walk(struct nodes *out, struct repository *repository, const char *since,
+static int walk(struct commit_nodes *out, struct repository *repository, const char *since,
 		const char *until, struct error *err)
 {
-	struct node *first = NULL, *last;
+	struct commit_node *first = NULL, *last;
 
 	if ((since && graph_find(&first, repository, since, err)) ||
 	    graph_find(&last, repository, until, err))
@@ -31,9 +32,9 @@ static int walk(struct nodes *out, struct repository *repository, const char *si
 }
 
 /* Each first parent that is in the range stands somewhere before its child. */
-static void keep_first_parents(struct nodes *nodes)
+static void keep_first_parents(struct commit_nodes *nodes)
 {
-	const struct node *wanted = nodes->count ? *ARRAY_LAST(nodes) : NULL;
+	const struct commit_node *wanted = nodes->count ? *ARRAY_LAST(nodes) : NULL;
 	size_t start = nodes->count;
 
 	for (size_t i = nodes->count; wanted && i--;) {
@@ -43,10 +44,10 @@ static void keep_first_parents(struct nodes *nodes)
 		wanted = wanted->parents.count ? wanted->parents.items[0] : NULL;
 	}
 	if (start)
-		*nodes = (struct nodes){ nodes->items + start, nodes->count - start };
+		*nodes = (struct commit_nodes){ nodes->items + start, nodes->count - start };
 }
 
-static int is_selected(bool *out, struct repository *repository, const struct node *node,
+static int is_selected(bool *out, struct repository *repository, const struct commit_node *node,
 		       const struct commit_range *range, struct error *err)
 {
 	static const git_oid empty;
@@ -69,7 +70,7 @@ int history_range(struct commits *out, struct repository *repository,
 		  const struct commit_range *range, struct error *err)
 {
 	struct arena *arena = repository->arena;
-	struct nodes nodes;
+	struct commit_nodes nodes;
 
 	*out = (struct commits){ 0 };
 	if (walk(&nodes, repository, range->since, range->until, err))
@@ -94,15 +95,15 @@ int history_range(struct commits *out, struct repository *repository,
 int history_is_ancestor(bool *out, struct repository *repository, const char *ancestor,
 			const char *descendant, struct error *err)
 {
-	struct nodes nodes;
-	struct node *sought;
+	struct commit_nodes nodes;
+	struct commit_node *sought;
 
 	/* Whatever the clocks said, this walk passes through every commit between the two. */
 	if (walk(&nodes, repository, ancestor, descendant, err) ||
 	    graph_find(&sought, repository, ancestor, err))
 		return -1;
 	*out = strcmp(ancestor, descendant) == 0;
-	ARRAY_EACH(struct node *, node, &nodes)
+	ARRAY_EACH(struct commit_node *, node, &nodes)
 		for (size_t i = 0; i < (*node)->parents.count; i++)
 			*out |= (*node)->parents.items[i] == sought;
 	for (size_t i = 0; i < nodes.count && !*out; i++)
@@ -120,9 +121,9 @@ struct release_labels {
 static int label_ancestors(struct repository *repository, const char *tag, struct error *err)
 {
 	struct arena *arena = repository->arena;
-	struct nodes pending = { 0 };
+	struct commit_nodes pending = { 0 };
 	struct error not_a_commit;
-	struct node *node;
+	struct commit_node *node;
 	const char *commit;
 
 	if (repository_resolve(&commit, repository, arena_printf(arena, "refs/tags/%s", tag),
@@ -149,7 +150,7 @@ int history_first_release(const char **out, struct repository *repository, const
 {
 	struct release_labels *labels = repository->release_labels;
 	struct strings tags;
-	struct node *node;
+	struct commit_node *node;
 
 	if (graph_find(&node, repository, commit, err))
 		return -1;

@@ -1,6 +1,6 @@
 /*
  * Questions about a repository's history. Commits are given by full id. Where a shallow clone ends
- * before the answer, that is an error (see repository_lacks_object). Names of tags and the order
+ * before the answer, that is an error (see repository_lacked_object). Names of tags and the order
  * of versions are in git/release.h.
  */
 #ifndef GIT_HISTORY_H

@@ -27,7 +27,7 @@ struct merger {
 	struct placed_entries base_files, branch_files, commit_files;
 	struct placed_entries lost;   /* files that the commit changes and the branch lacks */
 	struct entry_changes settled; /* edits of files that the branch has left alone */
-	struct conflicts conflicts;
+	struct merge_conflicts conflicts;
 };
 
 static int compare_side(struct merger *merger, struct side *side, struct error *err)
@@ -41,7 +41,7 @@ static int compare_side(struct merger *merger, struct side *side, struct error *
 static void add_conflict(struct merger *merger, const char *path, const char *reason)
 {
 	ARRAY_PUSH(merger->arena, &merger->conflicts,
-		   (struct conflict){ arena_strdup(merger->arena, path), reason });
+		   (struct merge_conflict){ arena_strdup(merger->arena, path), reason });
 }
 
 /* Where a new file belongs if this side renamed a folder that holds it; else NULL. */

@@ -7,18 +7,18 @@
 
 #include "git/repository.h"
 
-struct conflict {
+struct merge_conflict {
 	const char *path; /* as the commit names it */
 	const char *reason;
 };
 
-struct conflicts {
-	ARRAY(struct conflict);
+struct merge_conflicts {
+	ARRAY(struct merge_conflict);
 };
 
 struct merge {
 	const char *tree; /* NULL after a conflict */
-	struct conflicts conflicts;
+	struct merge_conflicts conflicts;
 	size_t files; /* that the commit changes */
 };
 

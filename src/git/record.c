@@ -5,7 +5,7 @@
 #include "git/identity.h"
 #include "git/internal.h"
 
-struct record {
+struct commit_record {
 	struct repository *repository;
 	const char *top;
 	struct strings paths; /* from the top */
@@ -13,7 +13,8 @@ struct record {
 	git_oid head;
 };
 
-static int require_unchanged(const struct record *record, const char *path, struct error *err)
+static int require_unchanged(const struct commit_record *record, const char *path,
+			     struct error *err)
 {
 	unsigned status = GIT_STATUS_CURRENT;
 	int code = git_status_file(&status, record->repository->handle, path);
@@ -28,11 +29,11 @@ static int require_unchanged(const struct record *record, const char *path, stru
 	return 0;
 }
 
-int record_begin(struct record **out, const struct context *context, const char *folder,
+int record_begin(struct commit_record **out, const struct context *context, const char *folder,
 		 const struct strings *paths, struct error *err)
 {
 	struct arena *arena = context->arena;
-	struct record *record = *out = ARENA_NEW(arena, struct record);
+	struct commit_record *record = *out = ARENA_NEW(arena, struct commit_record);
 
 	if (fs_resolve(&folder, arena, folder, err) ||
 	    repository_discover(&record->repository, context, folder, err) ||
@@ -66,7 +67,7 @@ int record_begin(struct record **out, const struct context *context, const char 
 }
 
 /* By way of the index, so that git's filters for line endings apply as in `git add`. */
-static int stage(git_tree_update *update, const struct record *record, git_index *index,
+static int stage(git_tree_update *update, const struct commit_record *record, git_index *index,
 		 const char *path, struct error *err)
 {
 	struct fs_info info;
@@ -91,7 +92,8 @@ static int make_signature(git_signature **out, const struct signature *who)
 	return git_signature_new(out, who->name, who->email, who->time, who->offset);
 }
 
-int record_commit(const char **out, struct record *record, const char *message, struct error *err)
+int record_commit(const char **out, struct commit_record *record, const char *message,
+		  struct error *err)
 {
 	git_repository *handle = record->repository->handle;
 	git_tree_update *updates =

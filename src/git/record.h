@@ -4,16 +4,17 @@
 
 #include "git/repository.h"
 
-struct record;
+struct commit_record;
 
 /*
  * Call it before the files, whose paths are from `folder`, are changed. Fails unless a commit can
  * then be made, and would hold that change alone.
  */
-int record_begin(struct record **out, const struct context *context, const char *folder,
+int record_begin(struct commit_record **out, const struct context *context, const char *folder,
 		 const struct strings *paths, struct error *err);
 
 /* Commits the files as they now are on top of HEAD, and gives the commit's id. */
-int record_commit(const char **out, struct record *record, const char *message, struct error *err);
+int record_commit(const char **out, struct commit_record *record, const char *message,
+		  struct error *err);
 
 #endif

@@ -22,7 +22,6 @@
 #include <git2/sys/errors.h>
 #endif
 
-#define CLONE_SHELF "git"
 #define CLONE_NAME_LENGTH 40
 
 bool location_is_remote(const char *location)
@@ -271,7 +270,8 @@ static int update(struct transfer *transfer, const char *path, bool is_new, stru
 /* A clone gets its name only when it is whole. */
 static int create(struct transfer *transfer, const char *path, struct error *err)
 {
-	const char *partial = arena_printf(transfer->context->arena, "%s.partial", path);
+	const char *partial =
+		arena_printf(transfer->context->arena, "%s" CLONE_PARTIAL_SUFFIX, path);
 	struct error ignored;
 
 	context_notice(transfer->context, "cloning %s into the cache", transfer->shown);
@@ -296,16 +296,17 @@ static const char *clone_path(const struct context *context, const char *url)
 		if (!is_word_byte(*c))
 			*c = '-';
 	return cache_path(
-		context, CLONE_SHELF,
+		context, SHELF_CLONES,
 		arena_printf(arena, "%s-%.16s.git", name, hash_of(arena, HASH_SHA256, key)));
 }
 
 static int lock_clone(struct lock *out, const struct transfer *transfer, const char *path,
 		      struct error *err)
 {
-	const char *lock_path = arena_printf(transfer->context->arena, "%s.lock", path);
+	const char *lock_path =
+		arena_printf(transfer->context->arena, "%s" CLONE_LOCK_SUFFIX, path);
 
-	if (cache_make_shelf(transfer->context, CLONE_SHELF, err) ||
+	if (cache_make_shelf(transfer->context, SHELF_CLONES, err) ||
 	    lock_take(out, lock_path, LOCK_TRY, err))
 		return -1;
 	if (out->held)

@@ -95,9 +95,12 @@ const char *repository_name(const struct repository *repository)
 	return repository->name;
 }
 
-bool repository_lacks_object(const struct repository *repository)
+bool repository_lacked_object(struct repository *repository)
 {
-	return repository->lacks_object;
+	bool lacked = repository->lacks_object;
+
+	repository->lacks_object = false;
+	return lacked;
 }
 
 /* Gives libgit2's code. */

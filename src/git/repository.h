@@ -56,8 +56,11 @@ int repository_discover(struct repository **out, const struct context *context, 
 /* Its path or URL, for messages. */
 const char *repository_name(const struct repository *repository) NEVER_NULL;
 
-/* Whether the call that just failed did so because a shallow or partial clone lacks an object. */
-bool repository_lacks_object(const struct repository *repository);
+/*
+ * Whether the call that just failed did so because a shallow or partial clone lacks an object. It
+ * says so only once, so that this excuses no later failure.
+ */
+bool repository_lacked_object(struct repository *repository);
 
 /*
  * The full id of the commit that a revision names. A clone in the cache first fetches a full id

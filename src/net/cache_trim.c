@@ -6,11 +6,6 @@
 #include "base/lock.h"
 #include "base/path.h"
 
-/* These are git/remote.c's. */
-#define SHELF_CLONES "git"
-#define CLONE_LOCK_SUFFIX ".lock"
-#define CLONE_PARTIAL_SUFFIX ".partial"
-
 /* Each name ends in a hash of at least `digits`, and then the suffix. */
 static const struct naming {
 	const char *shelf, *suffix;

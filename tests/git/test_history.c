@@ -110,7 +110,8 @@ TEST(a_shallow_clone_says_where_it_ends)
 	assert_fails(history_range(&commits, repository, &(struct commit_range){ NULL, three },
 				   &test_error),
 		     STATUS_INPUT, "git fetch --unshallow");
-	assert_true(repository_lacks_object(repository));
+	assert_true(repository_lacked_object(repository));
+	assert_false(repository_lacked_object(repository));
 }
 
 int main(void)

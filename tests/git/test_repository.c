@@ -80,7 +80,7 @@ TEST(a_partial_clone_names_the_file_that_it_lacks)
 	assert_ok(commit_changed_paths(&paths, repository, id, NULL, &test_error));
 	assert_fails(commit_read_file(&file, repository, id, "a", &test_error), STATUS_INPUT,
 		     "lacks the content of a");
-	assert_true(repository_lacks_object(repository));
+	assert_true(repository_lacked_object(repository));
 }
 
 TEST(locations_are_shown_without_credentials)

@@ -1,7 +1,7 @@
 #include "ops/diagnose/outline.h"
 #include "support/unit.h"
 
-static struct outline outline;
+static struct code_outline outline;
 
 static void read_outline(const char *text)
 {
@@ -20,7 +20,7 @@ static const char *shape_of(const char *text)
 	struct buffer shape = { test_arena };
 
 	read_outline(text);
-	ARRAY_EACH(const struct outline_line, line, &outline)
+	ARRAY_EACH(const struct code_line, line, &outline)
 		buffer_printf(&shape, "%s%zu/%zu", shape.len ? " " : "", line->statement,
 			      line->function);
 	return buffer_string(&shape);

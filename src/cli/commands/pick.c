@@ -125,7 +125,7 @@ static json_t *pick_json(const struct pick *pick, const struct pick_target *targ
 {
 	json_t *conflicts = json_array();
 
-	ARRAY_EACH(const struct conflict, conflict, &pick->conflicts)
+	ARRAY_EACH(const struct merge_conflict, conflict, &pick->conflicts)
 		json_array_append_new(conflicts,
 				      json_pack("{soso}", "file", json_text(conflict->path),
 						"reason", json_text(conflict->reason)));
@@ -207,7 +207,7 @@ static int print_conflicts(const struct call *call, const struct pick_request *r
 			continue;
 		print_line(call->out, "\n%.*s conflicts on %s:", SHORT_ID(pick->commit->id),
 			   target->onto);
-		ARRAY_EACH(const struct conflict, conflict, &pick->conflicts)
+		ARRAY_EACH(const struct merge_conflict, conflict, &pick->conflicts)
 			print_line(call->out, "  %s: %s", conflict->path, conflict->reason);
 		print_needs(call->out, &pick->needs);
 	}

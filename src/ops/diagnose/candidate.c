@@ -145,7 +145,7 @@ static int choose_paths(struct candidate *candidate, const struct context *conte
 		if (judge_at(&candidate->verdict, context, candidate, range->repository, range->at,
 			     err)) {
 			/* A partial clone may lack a file that the next choice does without. */
-			if (!repository_lacks_object(range->repository))
+			if (!repository_lacked_object(range->repository))
 				return -1;
 			candidate->verdict = VERDICT_CONFLICT;
 		}

@@ -24,7 +24,7 @@ struct diagnosis {
 	bool names_upstream;	/* whether the log names any file of upstream's */
 	size_t searched;
 	struct candidates candidates; /* best first; after a verification, only one that passed */
-	struct attempts attempts;
+	struct fix_attempts attempts;
 	const char *verified_rule; /* or NULL */
 };
 

@@ -11,7 +11,7 @@ struct file_evidence {
 	const struct suspect *suspect;
 
 	double place; /* of the change at `site`, the one that says most */
-	const struct site *site;
+	const struct failure_site *site;
 	enum reach reach;
 	double errors_reached; /* the sum of the same over the failing lines */
 

@@ -18,7 +18,7 @@ struct condition {
 
 struct scanner {
 	struct arena *arena;
-	struct outline outline;
+	struct code_outline outline;
 	struct {
 		ARRAY(struct condition);
 	} conditions;
@@ -30,9 +30,9 @@ struct scanner {
 	bool in_comment;
 };
 
-const struct outline_line *outline_line(const struct outline *outline, size_t line)
+const struct code_line *outline_line(const struct code_outline *outline, size_t line)
 {
-	static const struct outline_line none = { { "", 0 } };
+	static const struct code_line none = { { "", 0 } };
 
 	return line && line <= outline->count ? &outline->items[line - 1] : &none;
 }
@@ -228,7 +228,7 @@ static bool scan_directive(struct scanner *scanner, struct slice code)
 	return false;
 }
 
-struct outline outline_of(struct arena *arena, struct slice text)
+struct code_outline outline_of(struct arena *arena, struct slice text)
 {
 	struct scanner scanner = { arena, .head = { arena } };
 	char *copy = slice_string(arena, text);
@@ -245,9 +245,9 @@ struct outline outline_of(struct arena *arena, struct slice text)
 			scanner.directive = number;
 		size_t statement = scanner.directive ? scanner.directive : scanner.statement;
 		ARRAY_PUSH(arena, &scanner.outline,
-			   (struct outline_line){ code, scanner.guard, scanner.conditions.count,
-						  statement ? statement : number,
-						  scanner.nesting.function });
+			   (struct code_line){ code, scanner.guard, scanner.conditions.count,
+					       statement ? statement : number,
+					       scanner.nesting.function });
 		if (starts_directive)
 			in_condition = scan_directive(&scanner, code);
 		if (!scanner.directive)

@@ -7,7 +7,7 @@
 
 #include "base/slice.h"
 
-struct outline_line {
+struct code_line {
 	struct slice code;    /* trimmed, without comments; empty if the line has no code */
 	uint64_t guard;	      /* the same for lines under the same conditions; 0 under none */
 	size_t conditions;    /* how many #if are open */
@@ -16,14 +16,14 @@ struct outline_line {
 	struct slice defines; /* on that first line, the function's name if it can be told */
 };
 
-struct outline {
-	ARRAY(struct outline_line);
+struct code_outline {
+	ARRAY(struct code_line);
 };
 
-struct outline outline_of(struct arena *arena, struct slice text);
+struct code_outline outline_of(struct arena *arena, struct slice text);
 
 /* Lines count from 1. One that the file lacks is empty. */
-const struct outline_line *outline_line(const struct outline *outline, size_t line) NEVER_NULL;
+const struct code_line *outline_line(const struct code_outline *outline, size_t line) NEVER_NULL;
 
 /* Whether the code is this directive, such as "define". If so, gives what follows its name. */
 bool code_is_directive(struct slice *rest, struct slice code, const char *name);

@@ -48,11 +48,10 @@ static int load(struct loaded *out, const struct ranker *ranker, const char *id,
 }
 
 /* Whether a site, now at `line`, has other text or another #if than in the packaged version. */
-static bool is_reworded(const struct trail *trail, const struct site *site, size_t line)
+static bool is_reworded(const struct trail *trail, const struct failure_site *site, size_t line)
 {
-	const struct outline_line *then =
-		outline_line(&trail->suspect->version.outline, site->line);
-	const struct outline_line *now = outline_line(&trail->before.version.outline, line);
+	const struct code_line *then = outline_line(&trail->suspect->version.outline, site->line);
+	const struct code_line *now = outline_line(&trail->before.version.outline, line);
 
 	return !slice_equal(then->code, now->code) ||
 	       (then->guard != now->guard && then->conditions != now->conditions);
@@ -65,7 +64,7 @@ static bool weigh_places(struct file_evidence *file, struct trail *trail,
 	size_t failing = 0, mended = 0;
 
 	for (size_t i = 0; i < file->suspect->sites.count; i++) {
-		const struct site *site = &file->suspect->sites.items[i];
+		const struct failure_site *site = &file->suspect->sites.items[i];
 		struct fate fate = revision_fate(revision, trail->lines[i]);
 		bool reworded = is_reworded(trail, site, trail->lines[i]);
 		double strength = reach_strength(fate.reach, revision->size) *
@@ -86,11 +85,11 @@ static bool weigh_places(struct file_evidence *file, struct trail *trail,
 	return failing && mended == failing;
 }
 
-static size_t lines_with(const struct outline *outline, struct slice name)
+static size_t lines_with(const struct code_outline *outline, struct slice name)
 {
 	size_t count = 0;
 
-	ARRAY_EACH(const struct outline_line, line, outline)
+	ARRAY_EACH(const struct code_line, line, outline)
 		count += has_identifier(line->code, name);
 	return count;
 }
@@ -148,7 +147,7 @@ static int weigh_includes(struct file_evidence *file, struct ranker *ranker,
 	struct slices headers = revision_new_includes(revision, &ranker->scratch);
 	double nearness = 0, strength;
 
-	ARRAY_EACH(const struct site, site, &file->suspect->sites)
+	ARRAY_EACH(const struct failure_site, site, &file->suspect->sites)
 		nearness = MAX(nearness, site->weight);
 	ARRAY_EACH(const struct slice, header, &headers) {
 		if (header_strength(&strength, ranker, commit, file->suspect->path, *header, err))
@@ -282,7 +281,7 @@ static int rank(struct ranking *ranking, struct ranker *ranker, const struct com
 	ranker->clues = ranker->scene->clues;
 	clues_drop_common(&ranker->clues, ranker->arena, &messages);
 	ARRAY_EACH(const struct suspect, suspect, &ranker->scene->suspects)
-		ARRAY_EACH(const struct site, site, &suspect->sites)
+		ARRAY_EACH(const struct failure_site, site, &suspect->sites)
 			failing_lines += site->role == ROLE_ERROR;
 	for (size_t i = 0; i < commits->count; i++) {
 		struct evidence evidence = { commits->items[i], .order = order };

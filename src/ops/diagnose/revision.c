@@ -11,13 +11,13 @@ enum {
 	SHORTEST_TRACEABLE = 12, /* a shorter line, such as "return 0;", is found anywhere */
 };
 
-static struct slice code_at(const struct outline *outline, size_t line)
+static struct slice code_at(const struct code_outline *outline, size_t line)
 {
 	return outline_line(outline, line)->code;
 }
 
 /* The code of some lines, without white space and the backslashes that join them. */
-static struct slice squeeze(struct arena *arena, const struct outline *outline, size_t start,
+static struct slice squeeze(struct arena *arena, const struct code_outline *outline, size_t start,
 			    size_t count)
 {
 	struct buffer squeezed = { arena };
@@ -32,7 +32,7 @@ static struct slice squeeze(struct arena *arena, const struct outline *outline, 
 	return buffer_slice(&squeezed);
 }
 
-static size_t count_code(const struct outline *outline, size_t start, size_t count)
+static size_t count_code(const struct code_outline *outline, size_t start, size_t count)
 {
 	size_t found = 0;
 
@@ -50,8 +50,8 @@ int revision_between(struct revision *out, struct arena *arena, const struct ver
 	if (diff_hunks(&hunks, arena, before->text, after->text, 0, err))
 		return -1;
 	ARRAY_EACH(const struct hunk, hunk, &hunks) {
-		struct run run = { .old_start = hunk->old_start + 1,
-				   .new_start = hunk->new_start + 1 };
+		struct changed_run run = { .old_start = hunk->old_start + 1,
+					   .new_start = hunk->new_start + 1 };
 
 		ARRAY_EACH(const struct hunk_line, line, &hunk->lines) {
 			run.old_count += line->role != LINE_ADDED;
@@ -80,7 +80,8 @@ static double likeness(struct slice a, struct slice b)
 	return all ? (double)shared / (double)all : 0;
 }
 
-static size_t most_like(const struct revision *revision, const struct run *run, struct slice code)
+static size_t most_like(const struct revision *revision, const struct changed_run *run,
+			struct slice code)
 {
 	double best = run->is_cosmetic ? 0 : 0.5;
 	size_t found = 0;
@@ -96,7 +97,8 @@ static size_t most_like(const struct revision *revision, const struct run *run, 
 	return found;
 }
 
-static size_t find_added(const struct revision *revision, const struct run *run, struct slice code)
+static size_t find_added(const struct revision *revision, const struct changed_run *run,
+			 struct slice code)
 {
 	for (size_t line = run->new_start; line < run->new_start + run->new_count; line++)
 		if (slice_equal(code_at(revision->after, line), code))
@@ -105,12 +107,13 @@ static size_t find_added(const struct revision *revision, const struct run *run,
 }
 
 /* For a line that `own` replaces. */
-static struct fate trace(const struct revision *revision, const struct run *own, size_t line)
+static struct fate trace(const struct revision *revision, const struct changed_run *own,
+			 size_t line)
 {
 	struct slice code = code_at(revision->before, line);
 	size_t moved = find_added(revision, own, code);
 
-	ARRAY_EACH(const struct run, run, revision)
+	ARRAY_EACH(const struct changed_run, run, revision)
 		if (!moved && code.len >= SHORTEST_TRACEABLE)
 			moved = find_added(revision, run, code);
 	if (moved)
@@ -132,8 +135,8 @@ static bool assigns_for(struct slice code, struct slice user)
 }
 
 /* For another line of the same function. */
-static enum reach reach_in_function(const struct outline_line *changed,
-				    const struct outline_line *target, bool is_earlier)
+static enum reach reach_in_function(const struct code_line *changed, const struct code_line *target,
+				    bool is_earlier)
 {
 	if (changed->statement == target->function)
 		return REACH_SIGNATURE;
@@ -142,14 +145,14 @@ static enum reach reach_in_function(const struct outline_line *changed,
 }
 
 /* How near the code among some lines of a version comes to another line of it. */
-static enum reach reach_of_lines(const struct outline *outline, size_t start, size_t count,
+static enum reach reach_of_lines(const struct code_outline *outline, size_t start, size_t count,
 				 size_t line)
 {
-	const struct outline_line *target = outline_line(outline, line);
+	const struct code_line *target = outline_line(outline, line);
 	enum reach reach = REACH_NONE;
 
 	for (size_t each = start; line && each < start + count; each++) {
-		const struct outline_line *changed = outline_line(outline, each);
+		const struct code_line *changed = outline_line(outline, each);
 		size_t distance = each > line ? each - line : line - each;
 
 		if (!changed->code.len)
@@ -165,11 +168,11 @@ static enum reach reach_of_lines(const struct outline *outline, size_t start, si
 	return reach;
 }
 
-static size_t count_overloads(const struct outline *outline, struct slice name)
+static size_t count_overloads(const struct code_outline *outline, struct slice name)
 {
 	size_t count = 0;
 
-	ARRAY_EACH(const struct outline_line, line, outline)
+	ARRAY_EACH(const struct code_line, line, outline)
 		count += slice_equal(line->defines, name);
 	return count;
 }
@@ -180,7 +183,7 @@ static bool gains_overload(const struct revision *revision, size_t line)
 	size_t function = outline_line(revision->after, line)->function;
 	struct slice name = outline_line(revision->after, function)->defines;
 
-	ARRAY_EACH(const struct run, run, revision)
+	ARRAY_EACH(const struct changed_run, run, revision)
 		for (size_t added = run->new_start;
 		     name.len && added < run->new_start + run->new_count; added++)
 			if (added != function &&
@@ -197,21 +200,21 @@ struct fate revision_fate(const struct revision *revision, size_t line)
 
 	if (!line)
 		return fate;
-	ARRAY_EACH(const struct run, run, revision) {
+	ARRAY_EACH(const struct changed_run, run, revision) {
 		if (line >= run->old_start + run->old_count)
 			fate.line = line - (run->old_start + run->old_count) + run->new_start +
 				    run->new_count;
 		else if (line >= run->old_start)
 			fate = trace(revision, run, line);
 	}
-	const struct outline_line *old = outline_line(revision->before, line);
-	const struct outline_line *new = outline_line(revision->after, fate.line);
+	const struct code_line *old = outline_line(revision->before, line);
+	const struct code_line *new = outline_line(revision->after, fate.line);
 
 	if (fate.reach == REACH_NONE && fate.line && old->guard != new->guard)
 		fate.reach = old->conditions == new->conditions ? REACH_CONDITION : REACH_GUARD;
 	if (fate.reach == REACH_NONE && gains_overload(revision, fate.line))
 		fate.reach = REACH_OVERLOAD;
-	ARRAY_EACH(const struct run, run, revision) {
+	ARRAY_EACH(const struct changed_run, run, revision) {
 		if (run->is_cosmetic)
 			continue;
 		enum reach removed =
@@ -227,7 +230,7 @@ struct fate revision_fate(const struct revision *revision, size_t line)
 	return fate;
 }
 
-static size_t count_mentions(const struct outline *outline, size_t start, size_t count,
+static size_t count_mentions(const struct code_outline *outline, size_t start, size_t count,
 			     struct slice identifier)
 {
 	size_t found = 0;
@@ -241,7 +244,7 @@ struct mentions revision_mentions(const struct revision *revision, struct slice 
 {
 	struct mentions mentions = { 0 };
 
-	ARRAY_EACH(const struct run, run, revision) {
+	ARRAY_EACH(const struct changed_run, run, revision) {
 		if (run->is_cosmetic)
 			continue;
 		mentions.removed += count_mentions(revision->before, run->old_start, run->old_count,
@@ -252,9 +255,9 @@ struct mentions revision_mentions(const struct revision *revision, struct slice 
 	return mentions;
 }
 
-static bool includes(const struct outline *outline, struct slice header, uint64_t guard)
+static bool includes(const struct code_outline *outline, struct slice header, uint64_t guard)
 {
-	ARRAY_EACH(const struct outline_line, line, outline)
+	ARRAY_EACH(const struct code_line, line, outline)
 		if ((!line->guard || line->guard == guard) &&
 		    slice_equal(code_included(line->code), header))
 			return true;
@@ -265,7 +268,7 @@ struct slices revision_new_includes(const struct revision *revision, struct aren
 {
 	struct slices headers = { 0 };
 
-	ARRAY_EACH(const struct outline_line, line, revision->after) {
+	ARRAY_EACH(const struct code_line, line, revision->after) {
 		struct slice header = code_included(line->code);
 
 		if (header.len && !includes(revision->before, header, line->guard))

@@ -7,18 +7,18 @@
 
 struct version {
 	struct slice text;
-	struct outline outline;
+	struct code_outline outline;
 };
 
 /* Lines of one version that were replaced by lines of the next. They count from 1. */
-struct run {
+struct changed_run {
 	size_t old_start, old_count, new_start, new_count;
 	bool is_cosmetic; /* only comments, white space and line breaks differ */
 };
 
 struct revision {
-	const struct outline *before, *after;
-	ARRAY(struct run);
+	const struct code_outline *before, *after;
+	ARRAY(struct changed_run);
 	size_t size; /* places where the code changed: each line removed, and each insertion */
 };
 

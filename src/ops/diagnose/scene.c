@@ -111,11 +111,11 @@ static int find_suspect(struct suspect **out, const struct builder *builder, con
 	return 0;
 }
 
-static void add_site(struct suspect *suspect, struct arena *arena, struct site site)
+static void add_site(struct suspect *suspect, struct arena *arena, struct failure_site site)
 {
 	if (!site.line || site.line > suspect->version.outline.count)
 		return;
-	ARRAY_EACH(struct site, known, &suspect->sites)
+	ARRAY_EACH(struct failure_site, known, &suspect->sites)
 		if (known->line == site.line) {
 			known->role = MIN(known->role, site.role);
 			known->weight = MAX(known->weight, site.weight);
@@ -128,9 +128,9 @@ static void add_site(struct suspect *suspect, struct arena *arena, struct site s
 static size_t true_line(const struct suspect *suspect, size_t line, const char *source,
 			struct arena *arena)
 {
-	struct outline quoted = outline_of(arena, slice_of(source));
+	struct code_outline quoted = outline_of(arena, slice_of(source));
 	struct slice code = outline_line(&quoted, 1)->code;
-	const struct outline *outline = &suspect->version.outline;
+	const struct code_outline *outline = &suspect->version.outline;
 	size_t start = MIN(line, outline->count);
 
 	for (size_t away = 0; code.len && away <= outline->count; away++) {
@@ -154,8 +154,9 @@ static int add_location(const struct builder *builder, const struct location *at
 		return -1;
 	suspect->logged = suspect->logged ? suspect->logged : at->path;
 	add_site(suspect, builder->arena,
-		 (struct site){ at->role, true_line(suspect, at->line, source, builder->arena),
-				weight * role_weights[at->role] });
+		 (struct failure_site){ at->role,
+					true_line(suspect, at->line, source, builder->arena),
+					weight * role_weights[at->role] });
 	return 0;
 }
 
@@ -207,7 +208,7 @@ static void search_header(const struct builder *builder, struct strings *headers
 	if (find_suspect(&suspect, builder, path, &unreadable))
 		return;
 	for (size_t line = 1; line <= suspect->version.outline.count; line++) {
-		const struct outline_line *each = outline_line(&suspect->version.outline, line);
+		const struct code_line *each = outline_line(&suspect->version.outline, line);
 		struct slice included = code_included(each->code);
 		const char *header = included.len ? scene_find_header(builder->scene, path,
 								      included, builder->arena)
@@ -218,7 +219,7 @@ static void search_header(const struct builder *builder, struct strings *headers
 		if (found < DEFINITIONS_A_FILE && !each->function &&
 		    is_definition(&builder->scene->clues, each->code, failing)) {
 			add_site(suspect, builder->arena,
-				 (struct site){ ROLE_NOTE, line, DEFINITION_WEIGHT });
+				 (struct failure_site){ ROLE_NOTE, line, DEFINITION_WEIGHT });
 			found++;
 		}
 	}

@@ -11,7 +11,7 @@
 /* Headers that are searched for what a failing line uses, nearest first. */
 #define SCENE_HEADER_LIMIT 40
 
-struct site {
+struct failure_site {
 	enum role role;
 	size_t line;
 	double weight; /* how much a change here says, from 0 to 1 */
@@ -22,7 +22,7 @@ struct suspect {
 	const char *logged; /* as the log has it; NULL if the log does not name it */
 	struct version version;
 	struct {
-		ARRAY(struct site);
+		ARRAY(struct failure_site);
 	} sites;
 };
 

@@ -116,7 +116,7 @@ int verify_failure(struct verifier *verifier, struct error *err)
 }
 
 /* Fills the attempt's result from a run with the edits. */
-static int try_edits(struct attempt *attempt, struct verifier *verifier, const char *root,
+static int try_edits(struct fix_attempt *attempt, struct verifier *verifier, const char *root,
 		     const struct file_edits *edits, struct error *err)
 {
 	struct outcome with, without;
@@ -234,9 +234,9 @@ static int localise(struct file_edits *edits, struct strings *kept, struct arena
 	return 0;
 }
 
-static bool was_attempted(const struct verifier *verifier, const struct attempt *attempt)
+static bool was_attempted(const struct verifier *verifier, const struct fix_attempt *attempt)
 {
-	ARRAY_EACH(const struct attempt, earlier, &verifier->attempts) {
+	ARRAY_EACH(const struct fix_attempt, earlier, &verifier->attempts) {
 		bool same = earlier->commit == attempt->commit &&
 			    earlier->paths.count == attempt->paths.count;
 
@@ -255,7 +255,7 @@ static int try_paths(struct candidate *candidate, struct verifier *verifier,
 	const struct context *context = verifier->context;
 	struct arena *arena = context->arena;
 	struct overlay *tree = overlay_new(arena, tree_of_folder(arena, layout->root));
-	struct attempt attempt = { candidate->commit, .result = ATTEMPT_NOT_TRIED };
+	struct fix_attempt attempt = { candidate->commit, .result = ATTEMPT_NOT_TRIED };
 	struct file_edits edits;
 	enum verdict verdict;
 
@@ -312,9 +312,9 @@ int verify_candidate(struct candidate *candidate, struct verifier *verifier,
 int verify_rule(bool *passes, struct verifier *verifier, const struct rule *rule, struct error *err)
 {
 	const struct context *context = verifier->context;
-	struct attempt attempt = { .rule = rule->name,
-				   .result = ATTEMPT_NOT_TRIED,
-				   .detail = "it needs --prefix" };
+	struct fix_attempt attempt = { .rule = rule->name,
+				       .result = ATTEMPT_NOT_TRIED,
+				       .detail = "it needs --prefix" };
 	struct rewrite_report report = { 0 };
 	struct prefix prefix;
 	struct rule_job job = { &prefix };

@@ -10,7 +10,7 @@ enum attempt_result {
 	ATTEMPT_NOT_TRIED,
 };
 
-struct attempt {
+struct fix_attempt {
 	const struct commit *commit; /* or NULL, for a rule */
 	const char *rule;
 	struct strings paths;
@@ -18,8 +18,8 @@ struct attempt {
 	const char *detail; /* the first error that is left, or why it was not tried; or NULL */
 };
 
-struct attempts {
-	ARRAY(struct attempt);
+struct fix_attempts {
+	ARRAY(struct fix_attempt);
 };
 
 struct verifier {
@@ -27,7 +27,7 @@ struct verifier {
 	const char *command; /* for the shell */
 	const char *folder;  /* where it runs; resolved */
 	const char *prefix;  /* resolved; or NULL. Only files in these two are ever edited. */
-	struct attempts attempts;
+	struct fix_attempts attempts;
 };
 
 /* Runs the command as things are. It is bad input if it passes, or cannot run. */

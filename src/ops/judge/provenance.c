@@ -289,7 +289,7 @@ int provenance_find(const char **out, const struct court *court, const struct un
 	     history_first_release(&release, history->repository, commit->id, err)))
 		rc = -1;
 	/* History only adds evidence, so a clone that lacks some of it gives none. */
-	if (rc && repository_lacks_object(history->repository)) {
+	if (rc && repository_lacked_object(history->repository)) {
 		context_notice(court->context, "%s is judged without history: %s",
 			       unit->entry->name, err->message);
 		return 0;

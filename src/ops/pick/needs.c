@@ -53,7 +53,7 @@ struct search {
 /* A shallow or partial clone makes the answer less sure, but is no reason to give none. */
 static int tolerate_gap(struct search *search, int rc)
 {
-	if (!rc || !repository_lacks_object(search->question->repository))
+	if (!rc || !repository_lacked_object(search->question->repository))
 		return rc;
 	search->is_incomplete = true;
 	return 0;

@@ -81,7 +81,7 @@ static int take(struct taken *out, void *self, void *state, const struct commit 
 	if (merge_commit(&merge, picker->repository, commit->id, MERGE_PICK, state, err))
 		return -1;
 	*out = (struct taken){ (void *)merge.tree, .files = merge.files };
-	ARRAY_EACH(const struct conflict, conflict, &merge.conflicts)
+	ARRAY_EACH(const struct merge_conflict, conflict, &merge.conflicts)
 		strings_add_once(picker->arena, &out->conflicts, conflict->path);
 	return 0;
 }
@@ -92,7 +92,7 @@ static int append_with_needs(struct pick_target *target, struct picker *picker, 
 	const struct commits *needed = &pick.needs.commits;
 	struct merge merge = { tree };
 
-	pick.conflicts = (struct conflicts){ 0 };
+	pick.conflicts = (struct merge_conflicts){ 0 };
 	for (size_t i = 0; i <= needed->count; i++) {
 		struct pick next = i < needed->count ? (struct pick){ needed->items[i],
 								      .needed_by = pick.commit }

@@ -26,7 +26,7 @@ struct pick {
 	const char *new_commit;		/* NULL unless the branch moved */
 	const char *evidence;		/* how the branch got the change, or lost it; may be NULL */
 	const struct commit *needed_by; /* if it was not asked for; else NULL */
-	struct conflicts conflicts;
+	struct merge_conflicts conflicts;
 	struct needs needs;
 };
 

@@ -113,7 +113,7 @@ static int has_earlier_likeness(bool *out, const struct inquiry *inquiry, struct
 		if (other != inquiry->commit &&
 		    (has_same_diff(out, inquiry, other, err) ||
 		     (*out && stand_together(out, inquiry, other, inquiry->commit, err))) &&
-		    !repository_lacks_object(inquiry->repository))
+		    !repository_lacked_object(inquiry->repository))
 			return -1;
 	}
 	return 0;
@@ -187,7 +187,7 @@ static int find_twin(const struct commit **out, const struct inquiry *inquiry, b
 		bool found = false;
 
 		if (is_twin(&found, inquiry, touchers.items[i], conflicts, err) &&
-		    !repository_lacks_object(inquiry->repository))
+		    !repository_lacked_object(inquiry->repository))
 			return -1;
 		*out = found ? touchers.items[i] : NULL;
 	}
@@ -210,7 +210,7 @@ static int find_sequel(const struct commit **out, const struct inquiry *inquiry,
 	if (inquiry->last != inquiry->commit &&
 	    history_is_ancestor(&descends, inquiry->repository, inquiry->commit->id,
 				inquiry->last->id, err) &&
-	    !repository_lacks_object(inquiry->repository))
+	    !repository_lacked_object(inquiry->repository))
 		return -1;
 	*out = descends ? inquiry->last : NULL;
 	return 0;
@@ -276,7 +276,7 @@ static int find_fate(enum fate *out, const struct inquiry *inquiry, struct stand
 	if (!rc && !lacks_part && change != commit)
 		rc = is_partly_undone(&lacks_part, inquiry, commit, carrier, last, err);
 	*out = lacks_part ? FATE_PARTLY_UNDONE : FATE_STANDS;
-	return rc && !repository_lacks_object(inquiry->repository) ? -1 : 0;
+	return rc && !repository_lacked_object(inquiry->repository) ? -1 : 0;
 }
 
 static int weigh(struct presence *out, const struct inquiry *inquiry, struct standing standing,
@@ -338,7 +338,7 @@ int presence_find(struct presence *out, struct arena *arena, struct repository *
 	if (!standing.reverter)
 		standing.reverter = commits_standing(arena, &later, commit, true).reverter;
 	/* A larger commit may stand though this part of it has been undone. */
-	if (has_same_diff(&is_alike, &inquiry, twin, err) && !repository_lacks_object(repository))
+	if (has_same_diff(&is_alike, &inquiry, twin, err) && !repository_lacked_object(repository))
 		return -1;
 	return weigh(out, &inquiry, standing, is_alike ? twin : commit, "made the same change",
 		     err);

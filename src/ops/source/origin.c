@@ -5,7 +5,6 @@
 #include "archive/reader.h"
 #include "base/fs.h"
 #include "base/path.h"
-#include "net/cache.h"
 #include "net/url.h"
 
 /* The endings of the names that each builder unpacks. */
@@ -147,8 +146,6 @@ static int open_git(struct origin *origin, const struct context *context, const 
 	if (!location_is_remote(source->git) &&
 	    fs_resolve(&request.location, context->arena,
 		       from_recipe(context->arena, recipe_folder, source->git), err))
-		return -1;
-	if (location_is_remote(source->git) && cache_check_format(context, err))
 		return -1;
 	origin->kind = ORIGIN_GIT;
 	origin->name = location_for_display(context->arena, request.location);

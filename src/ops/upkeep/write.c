@@ -56,7 +56,8 @@ static const char *commit_message(struct arena *arena, const struct upkeep *upke
 }
 
 static int write_and_commit(const char **commit, const struct context *context,
-			    const struct upkeep *upkeep, struct record *record, struct error *err)
+			    const struct upkeep *upkeep, struct commit_record *record,
+			    struct error *err)
 {
 	if (transaction_commit(context, upkeep->before.folder, &upkeep->edits, err))
 		return -1;
@@ -69,7 +70,7 @@ int upkeep_write(const char **commit, const struct context *context, const struc
 		 struct error *err)
 {
 	struct strings paths = { 0 };
-	struct record *record = NULL;
+	struct commit_record *record = NULL;
 
 	ARRAY_EACH(const struct file_edit, edit, &upkeep->edits)
 		ARRAY_PUSH(context->arena, &paths, edit->path);
