@@ -86,7 +86,11 @@ struct value value_unknown(struct evaluator *ev, const char *format, ...) PRINTF
 /* The same for a reason with just a name in it. A recipe has hundreds, and printf is slow. */
 struct value value_unknown_name(struct evaluator *ev, const char *before, struct slice name,
 				const char *after);
+
+/* For a function, filter or attribute that the builder may have, and we do not. */
 struct value value_unevaluated(struct evaluator *ev, struct slice name);
+
+/* For a name that nothing defines. */
 struct value value_undefined(struct evaluator *ev, struct slice name);
 
 /* A string that was computed: it is charged for, and unknown if it is too long. */
@@ -98,6 +102,7 @@ const struct unknown *value_obstacle(struct value value);
 bool value_is_integer(struct value value);
 bool value_is_number(struct value value);
 bool value_is_sequence(struct value value);
+bool value_is_collection(struct value value);
 bool value_is_true(struct value value);
 double value_as_real(struct value value);
 const char *value_kind_name(struct value value);
@@ -121,6 +126,9 @@ void dict_put(struct evaluator *ev, struct value dict, struct value key, struct 
 
 /* Counts work, in steps of about BYTES_PER_STEP bytes. False once a limit has been passed. */
 bool evaluator_spend(struct evaluator *ev, size_t steps);
+
+/* The same for one level of a walk through a value, since a list can be made to hold itself. */
+bool evaluator_may_descend(struct evaluator *ev, size_t depth);
 
 /* Ends the rendering, as past the limit that `what` names; returns the matching unknown. */
 struct value evaluator_refuse(struct evaluator *ev, const char *what, size_t limit);
