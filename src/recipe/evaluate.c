@@ -115,8 +115,8 @@ static const struct builtin *find_builtin(const struct evaluator *ev, struct sli
 
 	for (size_t i = 0; i < COUNT_OF(tables); i++)
 		for (const struct builtin *each = tables[i]; each->name; each++)
-			if ((each->roles & role) && (each->dialects & ev->dialect) && name.len &&
-			    name.ptr[0] == each->name[0] && slice_is(name, each->name))
+			if (name.len && name.ptr[0] == each->name[0] && (each->roles & role) &&
+			    (each->dialects & ev->dialect) && slice_is(name, each->name))
 				return each;
 	return NULL;
 }

@@ -1,14 +1,6 @@
 /* The state of one rendering: its limits, and the names that the recipe has set. */
 #include "recipe/value.h"
 
-bool evaluator_spend(struct evaluator *ev, size_t steps)
-{
-	ev->steps += MIN(steps, STEP_LIMIT + 1);
-	if (ev->steps > STEP_LIMIT)
-		evaluator_refuse(ev, "steps of template work", STEP_LIMIT);
-	return !ev->over_limit;
-}
-
 bool evaluator_may_descend(struct evaluator *ev, size_t depth)
 {
 	if (depth > NESTING_LIMIT)

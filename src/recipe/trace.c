@@ -40,6 +40,7 @@ static void add_span(struct trace *trace, const struct span *span)
 {
 	struct span *last = trace->count ? ARRAY_LAST(trace) : NULL;
 
+	trace->has_unknown |= span->unknown != NULL;
 	if (last && last->verbatim && span->verbatim && last->end == span->start &&
 	    last->unknown == span->unknown) {
 		last->len += span->len;
@@ -143,6 +144,8 @@ const struct unknown *trace_unknown(const struct trace *trace, size_t start, siz
 {
 	struct span span;
 
+	if (!trace->has_unknown)
+		return NULL;
 	for (size_t i = find_span(trace, start); next_span(&span, trace, &i, start, end);)
 		if (span.unknown)
 			return span.unknown;

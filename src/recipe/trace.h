@@ -39,6 +39,7 @@ struct span {
 struct trace {
 	struct buffer text;
 	ARRAY(struct span);
+	bool has_unknown; /* in any span */
 };
 
 struct document document_of(struct arena *arena, const char *path, struct slice text);

@@ -124,14 +124,20 @@ void collection_add(struct evaluator *ev, struct value collection, struct value 
 struct value *dict_find(struct evaluator *ev, struct value dict, struct value key);
 void dict_put(struct evaluator *ev, struct value dict, struct value key, struct value value);
 
+/* Ends the rendering, as past the limit that `what` names; returns the matching unknown. */
+struct value evaluator_refuse(struct evaluator *ev, const char *what, size_t limit);
+
 /* Counts work, in steps of about BYTES_PER_STEP bytes. False once a limit has been passed. */
-bool evaluator_spend(struct evaluator *ev, size_t steps);
+static inline bool evaluator_spend(struct evaluator *ev, size_t steps)
+{
+	ev->steps += MIN(steps, STEP_LIMIT + 1);
+	if (ev->steps > STEP_LIMIT)
+		evaluator_refuse(ev, "steps of template work", STEP_LIMIT);
+	return !ev->over_limit;
+}
 
 /* The same for one level of a walk through a value, since a list can be made to hold itself. */
 bool evaluator_may_descend(struct evaluator *ev, size_t depth);
-
-/* Ends the rendering, as past the limit that `what` names; returns the matching unknown. */
-struct value evaluator_refuse(struct evaluator *ev, const char *what, size_t limit);
 
 /* Fails if a limit has been passed. */
 int evaluator_check(const struct evaluator *ev, struct error *err);

@@ -52,7 +52,7 @@ static void check_unknown(enum recipe_format format, const struct text_case *cas
 	}
 }
 
-TEST(jinja_has_pythons_values)
+TEST(jinja_has_pythons_operators_and_formats)
 {
 	static const struct text_case cases[] = {
 		{ "1.10", "1.1" },
@@ -111,6 +111,14 @@ TEST(jinja_has_pythons_values)
 		{ "'{}{n:03d}'.format('v', n=5)", "v005" },
 		{ "'{1}{0:>3}{{}}'.format('a', 'b')", "b  a{}" },
 		{ "'{:<3}/{:.1f}'.format(1, 2)", "1  /2.0" },
+	};
+
+	check_values(RECIPE_META_YAML, cases, COUNT_OF(cases));
+}
+
+TEST(jinja_has_its_filters_and_tests)
+{
+	static const struct text_case cases[] = {
 		{ "'3.9'|int + 'x'|int", "3" },
 		{ "' 1_0 '|int", "10" },
 		{ "'x'|int(7)", "7" },
@@ -162,6 +170,14 @@ TEST(jinja_has_pythons_values)
 		{ "1 is eq 1", "True" },
 		{ "1 is equalto(2)", "False" },
 		{ "1 is ne 2", "True" },
+	};
+
+	check_values(RECIPE_META_YAML, cases, COUNT_OF(cases));
+}
+
+TEST(jinja_has_pythons_string_methods)
+{
+	static const struct text_case cases[] = {
 		{ "'1.2.3'.split('.')[:2]|join('_')", "1_2" },
 		{ "'1.2.3'.rsplit('.', 1)", "['1.2', '3']" },
 		{ "' a  b c '.split()", "['a', 'b', 'c']" },
@@ -404,7 +420,9 @@ TEST(a_broken_statement_is_named)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		UNIT_TEST(jinja_has_pythons_values),
+		UNIT_TEST(jinja_has_pythons_operators_and_formats),
+		UNIT_TEST(jinja_has_its_filters_and_tests),
+		UNIT_TEST(jinja_has_pythons_string_methods),
 		UNIT_TEST(minijinja_has_values_of_its_own),
 		UNIT_TEST(statements_have_jinjas_scopes_and_white_space),
 		UNIT_TEST(jinja_values_are_not_guessed),
