@@ -6,9 +6,9 @@ BUILD := build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
-LINKED_PACKAGES := libgit2 libarchive yaml-0.1 libpcre2-8 jansson libcrypto libisal liblzma
-# libcurl is loaded at first use: see src/net/libcurl.h.
-PACKAGES := $(LINKED_PACKAGES) libcurl
+LINKED_PACKAGES := libgit2 yaml-0.1 libpcre2-8 jansson libcrypto libisal liblzma
+# These two are loaded at first use: see src/base/library.h.
+PACKAGES := $(LINKED_PACKAGES) libarchive libcurl
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-missing-field-initializers
 

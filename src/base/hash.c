@@ -1,13 +1,11 @@
 #include "base/hash.h"
 
 #include <openssl/evp.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "base/thread.h"
 
 struct hash {
 	struct arena *arena;
@@ -44,28 +42,9 @@ size_t hash_hex_length(enum hash_kind kind)
 	return kinds[kind].hex_length;
 }
 
-/* A failure is left for hash_start to meet. */
-static void set_up(void *unused)
+void hash_set_up(void)
 {
-	(void)unused;
 	EVP_MD_free(EVP_MD_fetch(NULL, "SHA256", NULL));
-}
-
-static void wait_for_set_up(void *thread)
-{
-	thread_join(thread);
-}
-
-void hash_expect(struct arena *arena)
-{
-	static atomic_flag is_expected = ATOMIC_FLAG_INIT;
-
-	if (atomic_flag_test_and_set(&is_expected) || cores_at_hand() == 1)
-		return;
-	struct thread *thread = ARENA_NEW(arena, struct thread);
-
-	if (thread_start(thread, set_up, NULL))
-		arena_on_free(arena, wait_for_set_up, thread);
 }
 
 static void release(void *state)

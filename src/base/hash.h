@@ -20,11 +20,8 @@ struct hash;
 const char *hash_name(enum hash_kind kind);
 size_t hash_hex_length(enum hash_kind kind);
 
-/*
- * Says that a checksum will soon be needed. The first takes milliseconds to set up, which another
- * core can do meanwhile; freeing the arena waits for it.
- */
-void hash_expect(struct arena *arena);
+/* Does ahead, on any thread, the slow part of the first hash_start. That reports any failure. */
+void hash_set_up(void);
 
 /* A running checksum. It and its result belong to `arena`; nothing is added after the finish. */
 struct hash *hash_start(struct arena *arena, enum hash_kind kind) NEVER_NULL;

@@ -11,25 +11,34 @@ static int load_failed(struct error *err, const char *name)
 			 cause ? cause : "no reason given");
 }
 
-int library_load(const char *const *names, const struct library_function *functions, size_t count,
-		 struct error *err)
+static int load(const struct library *library, struct error *err)
 {
-	void *library = dlopen(names[0], RTLD_LAZY | RTLD_LOCAL);
+	const char *const *name = library->names;
+	void *handle = dlopen(*name, RTLD_LAZY | RTLD_LOCAL);
 
-	/* The first is the usual name, so its failure is the one to report. */
-	if (!library)
-		(void)load_failed(err, names[0]);
-	while (!library && names[1])
-		library = dlopen(*++names, RTLD_LAZY | RTLD_LOCAL);
-	if (!library)
+	/* The failure of the usual name is the one to report. */
+	if (!handle)
+		(void)load_failed(err, *name);
+	while (!handle && name[1])
+		handle = dlopen(*++name, RTLD_LAZY | RTLD_LOCAL);
+	if (!handle)
 		return -1;
-	for (size_t i = 0; i < count; i++) {
-		void *address = dlsym(library, functions[i].name);
+	for (const struct library_function *each = library->functions; each->name; each++) {
+		void *address = dlsym(handle, each->name);
 
 		if (!address)
-			return load_failed(err, *names);
+			return load_failed(err, *name);
 		/* POSIX makes the two kinds of pointer alike, but ISO C has no cast for it. */
-		memcpy(functions[i].pointer, &address, sizeof(address));
+		memcpy(each->pointer, &address, sizeof(address));
 	}
 	return 0;
+}
+
+int library_load(struct library *library, struct error *err)
+{
+	mutex_lock(&library->mutex);
+	int rc = library->is_loaded ? 0 : load(library, err);
+	library->is_loaded = !rc;
+	mutex_unlock(&library->mutex);
+	return rc;
 }

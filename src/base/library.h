@@ -1,22 +1,26 @@
-/* A shared library that is loaded at first use, so that the runs which do without it start sooner.
+/* A shared library that is loaded at first use, so that no run waits for one that it does without.
  */
 #ifndef BASE_LIBRARY_H
 #define BASE_LIBRARY_H
 
-#include <stddef.h>
-
-#include "base/error.h"
+#include "base/thread.h"
 
 struct library_function {
 	const char *name;
 	void *pointer; /* the address of a pointer to a function */
 };
 
+struct library {
+	const char *const *names;		  /* the usual one first; ended by NULL */
+	const struct library_function *functions; /* ended by one with no name */
+	struct mutex mutex;
+	bool is_loaded;
+};
+
 /*
- * Loads the first of `names`, which end with NULL, that the system finds, and fills each pointer.
- * The library stays until the program ends.
+ * Loads the first of its names that the system finds, and fills each pointer. Any thread may call
+ * this, any number of times. The library stays until the program ends.
  */
-int library_load(const char *const *names, const struct library_function *functions, size_t count,
-		 struct error *err);
+int library_load(struct library *library, struct error *err);
 
 #endif

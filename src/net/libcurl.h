@@ -1,6 +1,6 @@
 /*
- * libcurl, loaded at the first transfer. With what it links it takes longer to load than all our
- * other libraries together, and most runs find their sources in the cache.
+ * libcurl, loaded at the first transfer. With what it links it is the slowest of our libraries to
+ * load, and most runs find their sources in the cache.
  */
 #ifndef NET_LIBCURL_H
 #define NET_LIBCURL_H
@@ -9,20 +9,26 @@
 
 #include "base/error.h"
 
-/* Each is libcurl's function of that name, less `curl_`. */
-struct libcurl {
-	CURLcode (*global_init)(long flags);
-	CURL *(*easy_init)(void);
-	CURLcode (*easy_setopt)(CURL *curl, CURLoption option, ...);
-	CURLcode (*easy_perform)(CURL *curl);
-	CURLcode (*easy_getinfo)(CURL *curl, CURLINFO info, ...);
-	const char *(*easy_strerror)(CURLcode code);
-	void (*easy_cleanup)(CURL *curl);
-	struct curl_slist *(*slist_append)(struct curl_slist *list, const char *text);
-	void (*slist_free_all)(struct curl_slist *list);
-};
+/* clang-format off */
+#define LIBCURL_FUNCTIONS(each) \
+	each(easy_init) \
+	each(easy_setopt) \
+	each(easy_perform) \
+	each(easy_getinfo) \
+	each(easy_strerror) \
+	each(easy_cleanup) \
+	each(global_init) \
+	each(slist_append) \
+	each(slist_free_all)
+/* clang-format on */
 
-/* Gives it ready for use, on any thread. */
-int libcurl_open(const struct libcurl **out, struct error *err);
+#define LIBCURL_POINTER(name) __typeof__(curl_##name) *(name);
+
+/* `libcurl.easy_init` is curl_easy_init, once libcurl_load has succeeded. */
+extern struct libcurl {
+	LIBCURL_FUNCTIONS(LIBCURL_POINTER)
+} libcurl;
+
+int libcurl_load(struct error *err);
 
 #endif

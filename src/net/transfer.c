@@ -22,7 +22,6 @@
 
 /* One request and its reply. */
 struct hop {
-	const struct libcurl *libcurl;
 	const struct context *context;
 	const struct transfer *transfer;
 	struct transfer_outcome *attempt;
@@ -38,12 +37,12 @@ struct hop {
 /* The options are variadic, so these give each kind of value its type. */
 static void set_number(const struct hop *hop, CURLoption option, long value)
 {
-	hop->libcurl->easy_setopt(hop->curl, option, value);
+	libcurl.easy_setopt(hop->curl, option, value);
 }
 
 static void set_pointer(const struct hop *hop, CURLoption option, const void *value)
 {
-	hop->libcurl->easy_setopt(hop->curl, option, value);
+	libcurl.easy_setopt(hop->curl, option, value);
 }
 
 static bool has_scheme(const char *url, const char *scheme)
@@ -62,7 +61,7 @@ static long status_of(const struct hop *hop)
 
 	if (is_ftp(hop->url))
 		return 200;
-	hop->libcurl->easy_getinfo(hop->curl, CURLINFO_RESPONSE_CODE, &status);
+	libcurl.easy_getinfo(hop->curl, CURLINFO_RESPONSE_CODE, &status);
 	return status;
 }
 
@@ -131,7 +130,7 @@ static int on_progress(void *data, curl_off_t total, curl_off_t done, curl_off_t
 
 static void add_header(struct hop *hop, const char *line)
 {
-	hop->request_headers = hop->libcurl->slist_append(hop->request_headers, line);
+	hop->request_headers = libcurl.slist_append(hop->request_headers, line);
 	if (!hop->request_headers)
 		out_of_memory();
 }
@@ -197,11 +196,11 @@ static void set_callbacks(struct hop *hop)
 
 	set_number(hop, CURLOPT_NOSIGNAL, 1);
 	set_pointer(hop, CURLOPT_ERRORBUFFER, hop->cause);
-	hop->libcurl->easy_setopt(hop->curl, CURLOPT_HEADERFUNCTION, header);
+	libcurl.easy_setopt(hop->curl, CURLOPT_HEADERFUNCTION, header);
 	set_pointer(hop, CURLOPT_HEADERDATA, hop);
-	hop->libcurl->easy_setopt(hop->curl, CURLOPT_WRITEFUNCTION, body);
+	libcurl.easy_setopt(hop->curl, CURLOPT_WRITEFUNCTION, body);
 	set_pointer(hop, CURLOPT_WRITEDATA, hop);
-	hop->libcurl->easy_setopt(hop->curl, CURLOPT_XFERINFOFUNCTION, progress);
+	libcurl.easy_setopt(hop->curl, CURLOPT_XFERINFOFUNCTION, progress);
 	set_pointer(hop, CURLOPT_XFERINFODATA, hop);
 	set_number(hop, CURLOPT_NOPROGRESS, 0);
 }
@@ -218,7 +217,7 @@ static int curl_failed(struct hop *hop, CURLcode code)
 {
 	/* libcurl quotes a proxy's URL whole, password and all. */
 	bool quotable = *hop->cause && !strchr(hop->cause, '@');
-	const char *cause = quotable ? hop->cause : hop->libcurl->easy_strerror(code);
+	const char *cause = quotable ? hop->cause : libcurl.easy_strerror(code);
 
 	switch (code) {
 	case CURLE_URL_MALFORMAT:
@@ -249,8 +248,8 @@ static const char *read_reply(const struct hop *hop)
 	const char *next = NULL;
 	curl_off_t wait = 0;
 
-	hop->libcurl->easy_getinfo(hop->curl, CURLINFO_REDIRECT_URL, &next);
-	hop->libcurl->easy_getinfo(hop->curl, CURLINFO_RETRY_AFTER, &wait);
+	libcurl.easy_getinfo(hop->curl, CURLINFO_REDIRECT_URL, &next);
+	libcurl.easy_getinfo(hop->curl, CURLINFO_RETRY_AFTER, &wait);
 	attempt->retry_after_s = (uint64_t)MAX(wait, 0);
 	/* GitHub's secondary rate limit is a 403 with Retry-After. */
 	attempt->may_pass = (retry_may_help(status) || (status == 403 && wait > 0)) &&
@@ -265,7 +264,7 @@ static int run_hop(const char **next, struct hop *hop)
 	struct host_turn turn;
 
 	*hop->attempt = (struct transfer_outcome){ 0 };
-	hop->curl = hop->libcurl->easy_init();
+	hop->curl = libcurl.easy_init();
 	if (!hop->curl)
 		out_of_memory();
 	set_pointer(hop, CURLOPT_URL, without_spaces(arena, hop->url));
@@ -274,13 +273,13 @@ static int run_hop(const char **next, struct hop *hop)
 	set_callbacks(hop);
 
 	host_turn_begin(&turn, origin);
-	CURLcode code = hop->libcurl->easy_perform(hop->curl);
+	CURLcode code = libcurl.easy_perform(hop->curl);
 	int rc = hop->failed ? -1 : code ? curl_failed(hop, code) : 0;
 	*next = rc ? NULL : read_reply(hop);
-	hop->libcurl->easy_cleanup(hop->curl);
+	libcurl.easy_cleanup(hop->curl);
 	host_turn_end(&turn);
 
-	hop->libcurl->slist_free_all(hop->request_headers);
+	libcurl.slist_free_all(hop->request_headers);
 	if (hop->transfer->label)
 		context_progress(hop->context, NULL, 0, 0);
 	return rc;
@@ -290,12 +289,11 @@ static int follow(struct transfer_outcome *out, const struct context *context,
 		  const struct transfer *transfer, struct error *err)
 {
 	const char *url = transfer->request.url, *next;
-	const struct libcurl *libcurl;
 
-	if (libcurl_open(&libcurl, err))
+	if (libcurl_load(err))
 		return -1;
 	for (int redirects = 0; redirects <= REDIRECT_LIMIT; redirects++, url = next) {
-		struct hop hop = { libcurl, context, transfer, out, url, .err = err };
+		struct hop hop = { context, transfer, out, url, .err = err };
 
 		if (!has_scheme(url, "http://") && !has_scheme(url, "https://") && !is_ftp(url))
 			return error_set(err, redirects ? STATUS_ENVIRONMENT : STATUS_INPUT,

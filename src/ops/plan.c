@@ -49,8 +49,7 @@ static int add_source(struct plan *plan, struct patch_shelf *shelf, struct sourc
 	if (is_overridden && overrides->source &&
 	    replace_source(&added.source, arena, overrides->source, err))
 		return -1;
-	if (added.source.checksums.count)
-		hash_expect(arena);
+	source_expect(arena, &added.source);
 	if (is_overridden && overrides->series
 		    ? series_of_quilt_file(&added.series, arena, overrides->series, err)
 		    : read_series(&added.series, shelf, &source, plan->folder, err))

@@ -8,13 +8,19 @@ static const char *make_library(void)
 	return scratch_path("libtwice.so");
 }
 
+static int load(const char *const *names, const char *function, void *pointer)
+{
+	const struct library_function functions[] = { { function, pointer }, { NULL } };
+
+	return library_load(&(struct library){ names, functions, MUTEX_INIT }, &test_error);
+}
+
 TEST(the_first_name_that_loads_gives_the_functions)
 {
 	const char *names[] = { scratch_path("absent.so"), make_library(), NULL };
 	int (*twice)(int) = NULL;
 
-	assert_ok(
-		library_load(names, &(struct library_function){ "twice", &twice }, 1, &test_error));
+	assert_ok(load(names, "twice", &twice));
 	assert_int_equal(twice ? twice(21) : 0, 42);
 }
 
@@ -22,7 +28,7 @@ TEST(a_missing_library_is_reported_by_its_usual_name)
 {
 	const char *names[] = { scratch_path("usual.so"), scratch_path("other.so"), NULL };
 
-	assert_fails(library_load(names, NULL, 0, &test_error), STATUS_ENVIRONMENT, "usual.so");
+	assert_fails(load(names, NULL, NULL), STATUS_ENVIRONMENT, "usual.so");
 }
 
 TEST(a_missing_function_is_named)
@@ -30,9 +36,7 @@ TEST(a_missing_function_is_named)
 	const char *names[] = { make_library(), NULL };
 	int (*thrice)(int);
 
-	assert_fails(library_load(names, &(struct library_function){ "thrice", &thrice }, 1,
-				  &test_error),
-		     STATUS_ENVIRONMENT, "thrice");
+	assert_fails(load(names, "thrice", &thrice), STATUS_ENVIRONMENT, "thrice");
 }
 
 int main(void)

@@ -1,5 +1,8 @@
 #include "ops/source/source.h"
 
+#include <stdatomic.h>
+
+#include "archive/reader.h"
 #include "base/buffer.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
@@ -37,6 +40,31 @@ int source_from_argument(struct source *out, struct arena *arena, const char *ar
 	if (out->kind == SOURCE_URL)
 		ARRAY_PUSH(arena, &out->urls, location);
 	return 0;
+}
+
+static void set_up_libraries(void *unused)
+{
+	(void)unused;
+	hash_set_up();
+	reader_set_up();
+}
+
+static void wait_for_libraries(void *thread)
+{
+	thread_join(thread);
+}
+
+void source_expect(struct arena *arena, const struct source *source)
+{
+	static atomic_flag is_expected = ATOMIC_FLAG_INIT;
+
+	if (source->kind != SOURCE_URL || cores_at_hand() == 1 ||
+	    atomic_flag_test_and_set(&is_expected))
+		return;
+	struct thread *thread = ARENA_NEW(arena, struct thread);
+
+	if (thread_start(thread, set_up_libraries, NULL))
+		arena_on_free(arena, wait_for_libraries, thread);
 }
 
 static int open_archive(struct tree *out, const struct context *context, struct origin *origin,

@@ -14,6 +14,12 @@ int source_from_argument(struct source *out, struct arena *arena, const char *ar
 			 struct error *err);
 
 /*
+ * Says that the source will soon be opened. The libraries for that take milliseconds to start,
+ * which another core can do meanwhile; freeing the arena waits for it.
+ */
+void source_expect(struct arena *arena, const struct source *source);
+
+/*
  * Fetches and verifies the source, and reads it without unpacking. The tree is what would land in
  * the source's folder. Of an archive, members whose path ends with one of the `wanted` paths are
  * kept in the first pass; others cost a pass more. Relative paths are from `recipe_folder`.
