@@ -33,24 +33,53 @@ void once_run(struct once *once, void (*set_up)(void))
 	pthread_once(&once->handle, set_up);
 }
 
+static cpu_set_t allowed_cores; /* empty if they are not known */
+
 static void *enter(void *data)
 {
 	const struct thread *thread = data;
 
+	if (CPU_COUNT(&allowed_cores) > 1)
+		(void)sched_setaffinity(0, sizeof(allowed_cores), &allowed_cores);
 	thread->run(thread->data);
 	return NULL;
 }
 
-bool thread_start(struct thread *out, void (*run)(void *data), void *data)
+/* `cores` is where it may start; NULL for anywhere. */
+static bool create(struct thread *thread, const cpu_set_t *cores)
 {
 	pthread_attr_t attributes;
 
-	*out = (struct thread){ .run = run, .data = data };
 	if (pthread_attr_init(&attributes))
 		return false;
-	out->started = !pthread_attr_setstacksize(&attributes, STACK_SIZE) &&
-		       !pthread_create(&out->handle, &attributes, enter, out);
+	bool started =
+		!pthread_attr_setstacksize(&attributes, STACK_SIZE) &&
+		!(cores && pthread_attr_setaffinity_np(&attributes, sizeof(*cores), cores)) &&
+		!pthread_create(&thread->handle, &attributes, enter, thread);
+
 	pthread_attr_destroy(&attributes);
+	return started;
+}
+
+/*
+ * Linux may leave a new thread to share its parent's core for milliseconds, while another is idle.
+ * So the thread starts on any other, and is then free to move.
+ */
+static bool create_elsewhere(struct thread *thread)
+{
+	int own = cores_at_hand() > 1 ? sched_getcpu() : -1;
+	cpu_set_t others = allowed_cores;
+
+	if (own < 0 || CPU_COUNT(&others) < 2)
+		return false;
+	CPU_CLR((size_t)own, &others);
+	return create(thread, &others);
+}
+
+bool thread_start(struct thread *out, void (*run)(void *data), void *data)
+{
+	*out = (struct thread){ .run = run, .data = data };
+	out->started = create_elsewhere(out) || create(out, NULL);
 	return out->started;
 }
 
@@ -78,17 +107,16 @@ static size_t cores_by_quota(void)
 	return found;
 }
 
-static size_t cores;
+static size_t core_count;
 
 static void count_cores(void)
 {
-	cpu_set_t allowed;
-	long visible = sched_getaffinity(0, sizeof(allowed), &allowed)
+	long visible = sched_getaffinity(0, sizeof(allowed_cores), &allowed_cores)
 			       ? sysconf(_SC_NPROCESSORS_ONLN)
-			       : CPU_COUNT(&allowed);
+			       : CPU_COUNT(&allowed_cores);
 	size_t by_quota = cores_by_quota();
 
-	cores = visible < 1 || !by_quota ? 1 : MIN((size_t)visible, by_quota);
+	core_count = visible < 1 || !by_quota ? 1 : MIN((size_t)visible, by_quota);
 }
 
 size_t cores_at_hand(void)
@@ -96,7 +124,7 @@ size_t cores_at_hand(void)
 	static struct once counted = ONCE_INIT;
 
 	once_run(&counted, count_cores);
-	return cores;
+	return core_count;
 }
 
 struct loop {

@@ -1,3 +1,4 @@
+#include <sched.h>
 #include <stdatomic.h>
 
 #include "base/thread.h"
@@ -67,12 +68,29 @@ TEST(steps_run_side_by_side)
 	assert_int_equal(meeting.present, 3);
 }
 
+static void note_cores(void *cores)
+{
+	(void)sched_getaffinity(0, sizeof(cpu_set_t), cores);
+}
+
+TEST(a_thread_may_use_every_core_that_its_parent_may)
+{
+	cpu_set_t own = { 0 }, its = { 0 };
+	struct thread thread;
+
+	note_cores(&own);
+	assert_true(thread_start(&thread, note_cores, &its));
+	thread_join(&thread);
+	assert_true(CPU_COUNT(&own) > 0 && CPU_EQUAL(&own, &its));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		UNIT_TEST(every_index_runs_once),
 		UNIT_TEST(the_lowest_failure_is_reported_and_ends_the_loop),
 		UNIT_TEST(steps_run_side_by_side),
+		UNIT_TEST(a_thread_may_use_every_core_that_its_parent_may),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
