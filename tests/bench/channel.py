@@ -3,9 +3,10 @@
 import contextlib
 import functools
 import http.server
+import itertools
 import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from fixtures import edited, patch_text, sha256, source_path, source_text, write, write_patches, write_tarball
@@ -15,6 +16,7 @@ FEEDSTOCKS, FILES, LINES, PATCHES = 1000, 40, 100, 3
 READ_LIMIT_S, CHECK_LIMIT_S = 5, 20
 GROWTH_LIMIT_MIB = 4
 PLATFORMS = ("linux-64", "linux-aarch64", "osx-64", "osx-arm64", "win-64")
+PYTHONS = ("3.10", "3.11", "3.12", "3.13", "3.14")
 
 RECIPE = """\
 {% set name = "Demo@NUMBER@" %}
@@ -71,7 +73,7 @@ c_stdlib:
 channel_sources:
 - conda-forge
 python:
-- 3.12.* *_cpython
+- @PYTHON@.* *_cpython
 zlib:
 - '1'
 target_platform:
@@ -94,15 +96,16 @@ def serving(folder: Path) -> Iterator[str]:
             server.shutdown()
 
 
-def write_feedstock(folder: Path, recipe: str, patches: list[bytes]) -> None:
+def write_feedstock(folder: Path, recipe: str, patches: list[bytes], pythons: Sequence[str]) -> None:
     listing = write_patches(folder / "recipe", patches) if patches else ""
     write(folder / "recipe/meta.yaml", recipe.replace("@PATCHES@", listing))
-    for platform in PLATFORMS:
-        write(folder / f".ci_support/{platform.replace('-', '_')}_.yaml", f"{VARIANT}{platform}\n")
+    for platform, python in itertools.product(PLATFORMS, pythons):
+        write(folder / f".ci_support/{platform.replace('-', '_')}_python{python}.yaml",
+              f"{VARIANT.replace('@PYTHON@', python)}{platform}\n")
 
 
 def write_channel(work: Path, server: str) -> None:
-    """Each feedstock has a tarball of its own. Those under bare/ list no patches, so `check` only reads them."""
+    """Each has a tarball of its own. Those under bare/ and wide/ list no patches, so `check` only reads them."""
     files = [(source_path(number), source_text(number, LINES)) for number in range(FILES)]
     patches = [patch_text(path, text, edited(text, LINES // 2, "find")).encode() for path, text in files[:PATCHES]]
     for number in range(FEEDSTOCKS):
@@ -110,9 +113,10 @@ def write_channel(work: Path, server: str) -> None:
         write_tarball(tarball, [*files, ("VERSION", str(number))])
         recipe = RECIPE.replace("@NUMBER@", str(number)).replace("@SERVER@", server)
         recipe = recipe.replace("@SHA256@", sha256(tarball))
-        write_feedstock(work / f"bare/{number}", recipe, [])
-        write_feedstock(work / f"patched/{number}", recipe, patches)
-    for name in ("bare", "patched"):
+        write_feedstock(work / f"bare/{number}", recipe, [], PYTHONS[:1])
+        write_feedstock(work / f"wide/{number}", recipe, [], PYTHONS)
+        write_feedstock(work / f"patched/{number}", recipe, patches, PYTHONS[:1])
+    for name in ("bare", "wide", "patched"):
         write(work / f"{name}.txt", "".join(f"{name}/{number}\n" for number in range(FEEDSTOCKS)))
     write(work / "tenfold.txt", (work / "patched.txt").read_text() * 10)
 
@@ -127,6 +131,7 @@ def measure(bench: Bench) -> None:
 
     costs = bench.race({
         "read": Contender(f"{check} bare.txt --offline -j 1"),
+        "wide": Contender(f"{check} wide.txt --offline -j 1"),
         "serial": Contender(f"{check} patched.txt --offline -j 1"),
         "threaded": Contender(f"{check} patched.txt --offline"),
         "tenfold": Contender(f"{check} tenfold.txt --offline"),
@@ -135,6 +140,7 @@ def measure(bench: Bench) -> None:
     rows = [
         [f"read {FEEDSTOCKS:,} recipes, one thread", *costs["read"].cells(),
          bench.judge(f"reading under {READ_LIMIT_S} s", costs["read"].seconds < READ_LIMIT_S)],
+        [f"the same with {len(PLATFORMS) * len(PYTHONS)} variants each", *costs["wide"].cells(), ""],
         [f"check {FEEDSTOCKS:,} feedstocks, one thread", *costs["serial"].cells(), ""],
         [f"check {FEEDSTOCKS:,} feedstocks", *costs["threaded"].cells(),
          bench.judge(f"checking under {CHECK_LIMIT_S} s", costs["threaded"].seconds < CHECK_LIMIT_S)],

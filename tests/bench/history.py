@@ -75,14 +75,10 @@ def measure_bump(bench: Bench) -> None:
                {"`git rebase`": rebase, "`bump`": bump})
 
 
-def measure_pick(bench: Bench) -> None:
-    make_repository(bench, PICKS)
-    git(bench, "switch -qc release")
-    commit(bench, "Diverge", [(number, 0) for number in range(0, FILES, 10)], "search")
-    git(bench, "gc -q")
+def race_picks(bench: Bench, commits: str, what: str) -> None:
     on_main = f"{COPY_REPOSITORY}; git -C out/repository switch -q main"
-    cherry_pick = "git -C out/repository cherry-pick -x v1..fixes"
-    pick = f"{bench.feedpatch} pick v1..fixes --onto release -C out/repository --cache out/cache"
+    cherry_pick = f"git -C out/repository cherry-pick -x {commits}"
+    pick = f"{bench.feedpatch} pick {commits} --onto release -C out/repository --cache out/cache"
     racers = {
         "`git cherry-pick`, on the branch": Contender(cherry_pick, COPY_REPOSITORY),
         "`pick`, on the branch": Contender(pick, COPY_REPOSITORY),
@@ -95,4 +91,13 @@ def measure_pick(bench: Bench) -> None:
         bench.once(racer)
         trees.add(bench.shell("git -C out/repository rev-parse 'release^{tree}'"))
     expect("the number of different results", len(trees), 1)
-    print_race(bench, f"Picks: {FILES:,} files, {PICKS} commits onto one branch", racers)
+    print_race(bench, f"Picks: {FILES:,} files, {what} onto one branch", racers)
+
+
+def measure_pick(bench: Bench) -> None:
+    make_repository(bench, PICKS)
+    git(bench, "switch -qc release")
+    commit(bench, "Diverge", [(number, 0) for number in range(0, FILES, 10)], "search")
+    git(bench, "gc -q")
+    race_picks(bench, "fixes", "one commit")
+    race_picks(bench, "v1..fixes", f"{PICKS} commits")
