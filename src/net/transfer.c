@@ -65,6 +65,7 @@ static long status_of(const struct hop *hop)
 	return status;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the type is libcurl's */
 static size_t on_header(char *bytes, size_t size, size_t count, void *data)
 {
 	struct hop *hop = data;
@@ -97,6 +98,7 @@ static int begin_body(struct hop *hop, long status)
 	return 0;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the type is libcurl's */
 static size_t on_body(char *bytes, size_t size, size_t count, void *data)
 {
 	struct hop *hop = data;
