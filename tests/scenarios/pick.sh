@@ -587,6 +587,17 @@ test_what_a_range_takes_back_is_not_picked_again() {
 	git_in up diff --exit-code main release
 }
 
+test_a_revert_that_was_not_asked_for_takes_nothing_back() {
+	start
+	fix=$(change '20a check();' Fix)
+	change '/check/d' 'Second thoughts'
+	other=$(change 's/^30$/thirty/' Thirty)
+	exits 0 pick "$START..$other~" --onto release -C up
+	exits 0 pick "$fix" "$other" --onto release -C up --json
+	json '[.picks[].result]' '["picked","picked"]'
+	git_in up grep -q check release
+}
+
 test_an_older_commit_that_is_named_last_takes_nothing_back() {
 	start
 	older=$(change 's/^2$/two/' Older)

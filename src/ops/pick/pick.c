@@ -132,8 +132,8 @@ static int pick_one(struct pick_target *target, struct picker *picker, const str
 	if (commit_tree(&tree, picker->repository, target->tip, err) ||
 	    merge_commit(&merge, picker->repository, commit->id, MERGE_PICK, tree, err) ||
 	    (!merge_is_empty(&merge, tree) &&
-	     presence_find(&presence, picker->arena, picker->repository, commit,
-			   *ARRAY_LAST(&picker->commits), target->tip, &merge, err)))
+	     presence_find(&presence, picker->arena, picker->repository, commit, &picker->commits,
+			   target->tip, &merge, err)))
 		return -1;
 	struct pick pick = { commit, presence.is_present ? PICK_PRESENT : PICK_PICKED,
 			     .evidence = presence.evidence };

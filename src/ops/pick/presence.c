@@ -10,7 +10,8 @@
 struct inquiry {
 	struct arena *arena;
 	struct repository *repository;
-	const struct commit *commit, *last;
+	const struct commit *commit;
+	const struct commits *asked;
 	const char *tip;
 	struct strings paths; /* that the commit changes */
 	struct commits own;   /* what the branch has and the commit's history lacks */
@@ -75,7 +76,7 @@ static int changes_nothing(bool *out, const struct inquiry *inquiry, const struc
 	return 0;
 }
 
-/* Whether `later` made its change beside that of its ancestor, and not again after a revert. */
+/* Whether the change of its ancestor still stood when `later` was made. */
 static int stand_together(bool *out, const struct inquiry *inquiry, const struct commit *ancestor,
 			  const struct commit *later, struct error *err)
 {
@@ -205,14 +206,36 @@ static bool is_ancestor(const struct inquiry *inquiry)
 /* The last commit that was asked for, if it descends from this one; else NULL. */
 static int find_sequel(const struct commit **out, const struct inquiry *inquiry, struct error *err)
 {
+	const struct commit *last = *ARRAY_LAST(inquiry->asked);
 	bool descends = false;
 
-	if (inquiry->last != inquiry->commit &&
-	    history_is_ancestor(&descends, inquiry->repository, inquiry->commit->id,
-				inquiry->last->id, err) &&
+	if (last != inquiry->commit &&
+	    history_is_ancestor(&descends, inquiry->repository, inquiry->commit->id, last->id,
+				err) &&
 	    !repository_lacked_object(inquiry->repository))
 		return -1;
-	*out = descends ? inquiry->last : NULL;
+	*out = descends ? last : NULL;
+	return 0;
+}
+
+/* Whether the sequel lacks the change by the doing of a commit that was asked for after it. */
+static int is_withdrawn(bool *out, const struct inquiry *inquiry, const struct commit *sequel,
+			struct error *err)
+{
+	const struct commit *commit = inquiry->commit;
+	const struct commits *asked = inquiry->asked;
+	bool is_gone = false;
+
+	*out = false;
+	if (changes_nothing(&is_gone, inquiry, commit, MERGE_REVERT, sequel->id, err))
+		return -1;
+	for (size_t i = asked->count; is_gone && !*out && i-- && asked->items[i] != commit;) {
+		const struct commit *later = asked->items[i];
+
+		if (changes_nothing(out, inquiry, commit, MERGE_REVERT, later->id, err) ||
+		    (*out && stand_together(out, inquiry, commit, later, err)))
+			return -1;
+	}
 	return 0;
 }
 
@@ -249,7 +272,7 @@ enum fate {
 	FATE_STANDS,
 	FATE_PARTLY_UNDONE,
 	FATE_UNDONE,
-	FATE_WITHDRAWN, /* undone, as it is after the commits that were asked for */
+	FATE_WITHDRAWN, /* undone, as it is by the commits that were asked for */
 };
 
 /* A revert need not say that it is one: then undoing the change once more changes nothing. */
@@ -257,7 +280,7 @@ static int find_fate(enum fate *out, const struct inquiry *inquiry, struct stand
 		     const struct commit *change, struct error *err)
 {
 	const struct commit *commit = inquiry->commit, *carrier = standing.carrier, *sequel = NULL;
-	bool is_undone = standing.reverter != NULL, is_withdrawn = false, lacks_part = false;
+	bool is_undone = standing.reverter != NULL, withdrawn = false, lacks_part = false;
 
 	if (find_sequel(&sequel, inquiry, err) ||
 	    (!is_undone &&
@@ -265,9 +288,9 @@ static int find_fate(enum fate *out, const struct inquiry *inquiry, struct stand
 		return -1;
 	if (is_undone) {
 		if (sequel && commit_is_pick_of(carrier, commit->id) &&
-		    changes_nothing(&is_withdrawn, inquiry, commit, MERGE_REVERT, sequel->id, err))
+		    is_withdrawn(&withdrawn, inquiry, sequel, err))
 			return -1;
-		*out = is_withdrawn ? FATE_WITHDRAWN : FATE_UNDONE;
+		*out = withdrawn ? FATE_WITHDRAWN : FATE_UNDONE;
 		return 0;
 	}
 	const struct commit *last = sequel ? sequel : carrier;
@@ -305,12 +328,12 @@ static int weigh(struct presence *out, const struct inquiry *inquiry, struct sta
 }
 
 int presence_find(struct presence *out, struct arena *arena, struct repository *repository,
-		  const struct commit *commit, const struct commit *last, const char *tip,
+		  const struct commit *commit, const struct commits *asked, const char *tip,
 		  const struct merge *pick, struct error *err)
 {
 	struct commit_range range = { commit->id, tip, .merges = MERGES_INCLUDED,
 				      .may_be_cut_off = true };
-	struct inquiry inquiry = { arena, repository, commit, last, tip };
+	struct inquiry inquiry = { arena, repository, commit, asked, tip };
 	const struct commit *twin = NULL;
 	bool is_alike = false;
 

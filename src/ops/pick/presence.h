@@ -10,11 +10,11 @@ struct presence {
 };
 
 /*
- * `tip` is the branch's commit, and `pick` is what picking `commit` onto it gave. `last` is the
- * last commit that was asked for: if it descends from `commit`, what it took back is not missed.
+ * `tip` is the branch's commit, and `pick` is what picking `commit` onto it gave. `asked` are
+ * all the commits to pick, in order: what the later ones take back is not missed.
  */
 int presence_find(struct presence *out, struct arena *arena, struct repository *repository,
-		  const struct commit *commit, const struct commit *last, const char *tip,
+		  const struct commit *commit, const struct commits *asked, const char *tip,
 		  const struct merge *pick, struct error *err);
 
 #endif
