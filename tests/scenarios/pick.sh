@@ -587,6 +587,18 @@ test_what_a_range_takes_back_is_not_picked_again() {
 	git_in up diff --exit-code main release
 }
 
+test_what_a_range_took_back_stays_out_when_that_line_changes_again() {
+	start
+	change 's/^20$/test/' Test
+	change 's/^test$/check/' Check
+	change 's/^check$/test/; s/^30$/thirty/' 'Second thoughts'
+	exits 0 pick "$START..main" --onto release -C up
+	change 's/^test$/verify/' Verify
+	exits 0 pick "$START..main" --onto release -C up --json
+	json '[.picks[].result]' '["present","present","present","picked"]'
+	git_in up diff --exit-code main release
+}
+
 test_a_revert_that_was_not_asked_for_takes_nothing_back() {
 	start
 	fix=$(change '20a check();' Fix)

@@ -218,18 +218,14 @@ static int find_sequel(const struct commit **out, const struct inquiry *inquiry,
 	return 0;
 }
 
-/* Whether the sequel lacks the change by the doing of a commit that was asked for after it. */
-static int is_withdrawn(bool *out, const struct inquiry *inquiry, const struct commit *sequel,
-			struct error *err)
+/* Whether a commit that was asked for after this one takes its change back. */
+static int is_withdrawn(bool *out, const struct inquiry *inquiry, struct error *err)
 {
 	const struct commit *commit = inquiry->commit;
 	const struct commits *asked = inquiry->asked;
-	bool is_gone = false;
 
 	*out = false;
-	if (changes_nothing(&is_gone, inquiry, commit, MERGE_REVERT, sequel->id, err))
-		return -1;
-	for (size_t i = asked->count; is_gone && !*out && i-- && asked->items[i] != commit;) {
+	for (size_t i = asked->count; !*out && i-- && asked->items[i] != commit;) {
 		const struct commit *later = asked->items[i];
 
 		if (changes_nothing(out, inquiry, commit, MERGE_REVERT, later->id, err) ||
@@ -288,7 +284,7 @@ static int find_fate(enum fate *out, const struct inquiry *inquiry, struct stand
 		return -1;
 	if (is_undone) {
 		if (sequel && commit_is_pick_of(carrier, commit->id) &&
-		    is_withdrawn(&withdrawn, inquiry, sequel, err))
+		    is_withdrawn(&withdrawn, inquiry, err))
 			return -1;
 		*out = withdrawn ? FATE_WITHDRAWN : FATE_UNDONE;
 		return 0;
