@@ -9,34 +9,33 @@
 #define ANT_ID "59b09c9" /* git's, for "ant\n" */
 
 static const struct {
-	const char *patch;
+	const char *patch, *content;
 	enum file_kind kind;
-	const char *content;
 	enum fit fit; /* of the last placement */
 	const char *note;
 	enum file_kind result;
 } cases[] = {
-	{ GIT "new file mode 100755\n" CREATES, FILE_REGULAR, "ant\n", FIT_EXACT,
+	{ GIT "new file mode 100755\n" CREATES, "ant\n", FILE_REGULAR, FIT_EXACT,
 	  "makes it executable", FILE_EXECUTABLE },
-	{ GIT "new file mode 100644\nindex 0000000..e69de29\n--- /dev/null\n+++ b/f\n", FILE_ABSENT,
-	  "", FIT_EXACT, "creates the file", FILE_REGULAR },
-	{ GIT "new file mode 120000\n", FILE_ABSENT, "", FIT_NONE, "no usable target",
+	{ GIT "new file mode 100644\nindex 0000000..e69de29\n--- /dev/null\n+++ b/f\n", "",
+	  FILE_ABSENT, FIT_EXACT, "creates the file", FILE_REGULAR },
+	{ GIT "new file mode 120000\n", "", FILE_ABSENT, FIT_NONE, "no usable target",
 	  FILE_ABSENT },
-	{ GIT "new file mode 160000\n" CREATES, FILE_ABSENT, "", FIT_NONE, "submodule",
+	{ GIT "new file mode 160000\n" CREATES, "", FILE_ABSENT, FIT_NONE, "submodule",
 	  FILE_ABSENT },
-	{ GIT "new file mode 100644\nindex 0000000..1234567\n" DIFFER, FILE_ABSENT, "", FIT_NONE,
+	{ GIT "new file mode 100644\nindex 0000000..1234567\n" DIFFER, "", FILE_ABSENT, FIT_NONE,
 	  "git diff --binary", FILE_ABSENT },
-	{ GIT "index " ANT_ID "..1234567 100644\n" DIFFER, FILE_REGULAR, "ant\n", FIT_NONE,
+	{ GIT "index " ANT_ID "..1234567 100644\n" DIFFER, "ant\n", FILE_REGULAR, FIT_NONE,
 	  "git diff --binary", FILE_REGULAR },
-	{ GIT "index 1234567.." ANT_ID " 100644\n" DIFFER, FILE_REGULAR, "ant\n", FIT_MERGED,
+	{ GIT "index 1234567.." ANT_ID " 100644\n" DIFFER, "ant\n", FILE_REGULAR, FIT_MERGED,
 	  "has the new content", FILE_REGULAR },
-	{ GIT "deleted file mode 100644\nindex " ANT_ID "..0000000\n", FILE_REGULAR, "ant\n",
+	{ GIT "deleted file mode 100644\nindex " ANT_ID "..0000000\n", "ant\n", FILE_REGULAR,
 	  FIT_EXACT, "deletes the file", FILE_ABSENT },
-	{ GIT "deleted file mode 100644\nindex " ANT_ID "..0000000\n", FILE_REGULAR, "bee\n",
+	{ GIT "deleted file mode 100644\nindex " ANT_ID "..0000000\n", "bee\n", FILE_REGULAR,
 	  FIT_NONE, "has other content", FILE_REGULAR },
-	{ EDITS, FILE_SYMLINK, "ant\n", FIT_NONE, "it is a symbolic link", FILE_SYMLINK },
-	{ EDITS, FILE_FOLDER, "", FIT_NONE, "a folder or a special file", FILE_FOLDER },
-	{ GIT "old mode 120000\nnew mode 100644\n", FILE_SYMLINK, "ant", FIT_NONE,
+	{ EDITS, "ant\n", FILE_SYMLINK, FIT_NONE, "it is a symbolic link", FILE_SYMLINK },
+	{ EDITS, "", FILE_FOLDER, FIT_NONE, "a folder or a special file", FILE_FOLDER },
+	{ GIT "old mode 120000\nnew mode 100644\n", "ant", FILE_SYMLINK, FIT_NONE,
 	  "no mode to change", FILE_SYMLINK },
 };
 
