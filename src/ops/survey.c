@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "git/history.h"
 #include "ops/source/source.h"
+#include "ops/source/write.h"
 #include "tree/layers.h"
 
 struct plans {
@@ -17,10 +18,21 @@ struct rows {
 	ARRAY(struct survey_row *);
 };
 
-/* A source as its series leaves it. */
+struct indexes {
+	ARRAY(size_t);
+};
+
+/* A source's folder as its series leaves it. */
 struct judged {
 	struct judgements judgements;
 	struct tree tree;
+};
+
+/* One of a plan's sources, in the work folder. */
+struct site {
+	const char *folder; /* clean */
+	bool is_needed;	    /* a series is judged on its files */
+	const struct judged *judged;
 };
 
 struct surveyor {
@@ -28,7 +40,7 @@ struct surveyor {
 	struct arena *arena;
 	const struct survey_options *options;
 	struct strings wanted; /* by any variant's series */
-	struct map trees, judged, row_keys;
+	struct map trees, lost_bases, judged, row_keys;
 	struct rows rows;
 	struct repository *upstream;
 };
@@ -85,14 +97,15 @@ static int open_base(struct tree *out, struct surveyor *s, const struct plan *pl
 		return source_from_argument(&given, s->arena, s->options->base, err)
 			       ? -1
 			       : open_tree(out, s, &given, plan->folder, err);
-	if (!previous || !open_tree(out, s, previous, plan->folder, err))
+	if (!previous || map_has(&s->lost_bases, source_key(s->arena, previous)) ||
+	    !open_tree(out, s, previous, plan->folder, err))
 		return 0;
 	if (err->status != STATUS_ENVIRONMENT && err->status != STATUS_CHECKSUM)
 		return -1;
 	/* An old tarball that is gone is a reason to bump. Without it there is only less evidence.
 	 */
 	context_notice(s->context, "judging without the old source: %s", err->message);
-	map_put(&s->trees, source_key(s->arena, previous), ARENA_NEW(s->arena, struct tree));
+	map_put(&s->lost_bases, source_key(s->arena, previous), NULL);
 	return 0;
 }
 
@@ -123,62 +136,105 @@ static int find_history(struct upstream_history *out, struct surveyor *s, const 
 	return 0;
 }
 
-/* Where an earlier source lies, seen from this one's folder; NULL if it is not at or below it. */
-static const char *seen_from(struct arena *arena, const struct source *source,
-			     const struct source *earlier)
+/* The way from one folder to another; NULL unless that is the same or lies within it. */
+static const char *way_down(const struct site *from, const struct site *to)
 {
-	const char *own = path_clean(arena, source->folder),
-		   *other = path_clean(arena, earlier->folder);
-
-	return strcmp(own, other) == 0 ? "" : path_below(other, own);
+	return strcmp(from->folder, to->folder) == 0 ? "" : path_below(to->folder, from->folder);
 }
 
-/* Equal for series that are judged alike. */
-static const char *series_key(struct surveyor *s, const struct plan *plan, size_t index)
+/*
+ * The earlier sources that have left files in this one's folder, the latest first. They end at one
+ * whose folder holds this one's, since its tree has all that came before.
+ */
+static struct indexes find_ground(struct arena *arena, const struct site *sites, size_t index)
+{
+	struct indexes ground = { 0 };
+
+	for (size_t i = index; i-- > 0;) {
+		bool encloses = way_down(&sites[i], &sites[index]) != NULL;
+
+		if (encloses || way_down(&sites[index], &sites[i]))
+			ARRAY_PUSH(arena, &ground, i);
+		if (encloses)
+			break;
+	}
+	return ground;
+}
+
+static struct site *find_sites(struct arena *arena, const struct plan *plan)
+{
+	struct site *sites = ARENA_ARRAY(arena, struct site, plan->count);
+
+	for (size_t i = 0; i < plan->count; i++)
+		sites[i] = (struct site){ path_clean(arena, plan->items[i].source.folder),
+					  plan->items[i].series.count > 0 };
+	for (size_t i = plan->count; i-- > 0;) {
+		if (!sites[i].is_needed)
+			continue;
+		struct indexes ground = find_ground(arena, sites, i);
+
+		ARRAY_EACH(const size_t, earlier, &ground)
+			sites[*earlier].is_needed = true;
+	}
+	return sites;
+}
+
+/* What the source's folder holds just before the source lands there. */
+static struct tree tree_of_ground(struct arena *arena, const struct site *sites, size_t index,
+				  const struct indexes *ground)
+{
+	struct tree tree = tree_empty();
+
+	for (size_t i = ground->count; i-- > 0;) {
+		const struct site *own = &sites[index], *earlier = &sites[ground->items[i]];
+		const char *inward = way_down(earlier, own);
+
+		tree = inward ? tree_below(arena, earlier->judged->tree, inward)
+			      : tree_with_graft(arena, tree, earlier->judged->tree,
+						way_down(own, earlier));
+	}
+	return tree;
+}
+
+/* Equal for series that are judged alike. Those of the ground share their result if they are. */
+static const char *series_key(struct surveyor *s, const struct plan *plan, const struct site *sites,
+			      size_t index, const struct indexes *ground)
 {
 	const struct source *previous = previous_source(s, plan, index);
+	const struct plan_source *own = &plan->items[index];
 	struct buffer key = { s->arena };
 
-	buffer_printf(&key, "%d %s\n%s\n", index == 0, plan->recipe ? plan->recipe->version : "",
-		      previous ? source_key(s->arena, previous) : "");
-	for (size_t i = 0; i <= index; i++) {
-		const struct plan_source *each = &plan->items[i];
-
-		if (!seen_from(s->arena, &plan->items[index].source, &each->source))
-			continue;
-		buffer_printf(&key, "%s\n%s\n", source_key(s->arena, &each->source),
-			      each->source.folder);
-		ARRAY_EACH(const struct series_entry, entry, &each->series)
-			buffer_printf(&key, "%zu %s\n", entry->place.start, entry->name);
-	}
+	buffer_printf(&key, "%d %s\n%s\n%s\n%s\n", index == 0,
+		      plan->recipe ? plan->recipe->version : "",
+		      previous ? source_key(s->arena, previous) : "",
+		      source_key(s->arena, &own->source), sites[index].folder);
+	ARRAY_EACH(const struct series_entry, entry, &own->series)
+		buffer_printf(&key, "%zu %s\n", entry->place.start, entry->name);
+	ARRAY_EACH(const size_t, earlier, ground)
+		buffer_printf(&key, "on %p\n", (const void *)sites[*earlier].judged);
 	return buffer_string(&key);
 }
 
-static int judge_source(const struct judged **out, struct surveyor *s, const struct plan *plan,
+/* The sources of its ground are judged already. */
+static int judge_source(struct surveyor *s, const struct plan *plan, struct site *sites,
 			size_t index, struct error *err)
 {
 	const struct plan_source *own = &plan->items[index];
-	const char *key = series_key(s, plan, index);
+	const struct indexes ground = find_ground(s->arena, sites, index);
+	const char *key = series_key(s, plan, sites, index, &ground);
 	struct judge_options options = { s->options->fuzz, .builder = own->source.format,
 					 .omits_steps = s->options->omits_steps };
 	struct tree tree;
 
-	*out = map_get(&s->judged, key);
-	if (*out)
+	sites[index].judged = map_get(&s->judged, key);
+	if (sites[index].judged)
 		return 0;
 	if (open_tree(&tree, s, &own->source, plan->folder, err))
 		return -1;
-	/* Its patches see the earlier sources that landed in its folder. */
-	for (size_t i = index; own->series.count && i-- > 0;) {
-		const char *folder = seen_from(s->arena, &own->source, &plan->items[i].source);
-		const struct judged *earlier;
-
-		if (!folder)
-			continue;
-		if (judge_source(&earlier, s, plan, i, err))
-			return -1;
-		tree = tree_of_layers(s->arena, tree, earlier->tree, folder);
-	}
+	if (ground.count)
+		tree = tree_of_layers(s->arena, tree,
+				      tree_of_ground(s->arena, sites, index, &ground),
+				      source_nests(&own->source));
 	if (own->series.count &&
 	    (open_base(&options.base, s, plan, index, err) ||
 	     (index == 0 && s->options->upstream && find_history(&options.history, s, plan, err))))
@@ -188,30 +244,21 @@ static int judge_source(const struct judged **out, struct surveyor *s, const str
 
 	judged->tree = overlay_tree(overlay);
 	map_put(&s->judged, key, judged);
-	*out = judged;
+	sites[index].judged = judged;
 	return series_judge(&judged->judgements, s->context, &own->series, overlay, &options, err);
 }
 
-/* Whether a series at or after this source is judged on its files. */
-static bool is_needed(struct arena *arena, const struct plan *plan, size_t index)
-{
-	for (size_t i = index; i < plan->count; i++)
-		if (plan->items[i].series.count &&
-		    seen_from(arena, &plan->items[i].source, &plan->items[index].source))
-			return true;
-	return false;
-}
-
-/* One with no checksum is fetched anew at each use, so fetching it ahead would do so twice. */
 static int fetch_ahead(const struct context *context, const struct plans *plans, struct error *err)
 {
 	struct sources sources = { 0 };
 
-	ARRAY_EACH(const struct plan, plan, plans)
+	ARRAY_EACH(const struct plan, plan, plans) {
+		const struct site *sites = find_sites(context->arena, plan);
+
 		for (size_t i = 0; i < plan->count; i++)
-			if (plan->items[i].source.checksums.count &&
-			    is_needed(context->arena, plan, i))
+			if (sites[i].is_needed)
 				ARRAY_PUSH(context->arena, &sources, plan->items[i].source);
+	}
 	return sources.count ? sources_fetch_all(context, &sources, plans->items[0].folder, err)
 			     : 0;
 }
@@ -281,6 +328,21 @@ static void record_use(struct surveyor *s, const struct plan *plan, struct surve
 	ARRAY_PUSH(s->arena, &row->uses, use);
 }
 
+static int survey_plan(struct surveyor *s, const struct plan *plan, struct error *err)
+{
+	struct site *sites = find_sites(s->arena, plan);
+
+	for (size_t i = 0; i < plan->count; i++) {
+		if (!sites[i].is_needed)
+			continue;
+		if (judge_source(s, plan, sites, i, err))
+			return -1;
+		ARRAY_EACH(const struct judgement, judgement, &sites[i].judged->judgements)
+			record_use(s, plan, (struct survey_use){ plan->recipe, i, judgement });
+	}
+	return 0;
+}
+
 static int in_recipe_order(const void *a, const void *b)
 {
 	const struct survey_row *left = a, *right = b;
@@ -301,6 +363,7 @@ static int survey_plans(struct survey *out, const struct context *context,
 			      arena,
 			      options,
 			      .trees = { arena },
+			      .lost_bases = { arena },
 			      .judged = { arena },
 			      .row_keys = { arena } };
 
@@ -308,17 +371,8 @@ static int survey_plans(struct survey *out, const struct context *context,
 	if (fetch_ahead(context, plans, err))
 		return -1;
 	ARRAY_EACH(const struct plan, plan, plans)
-		for (size_t i = 0; i < plan->count; i++) {
-			const struct judged *judged;
-
-			if (!plan->items[i].series.count)
-				continue;
-			if (judge_source(&judged, &s, plan, i, err))
-				return -1;
-			ARRAY_EACH(const struct judgement, judgement, &judged->judgements)
-				record_use(&s, plan,
-					   (struct survey_use){ plan->recipe, i, judgement });
-		}
+		if (survey_plan(&s, plan, err))
+			return -1;
 	*out = (struct survey){ 0 };
 	for (size_t i = 0; i < s.rows.count; i++) {
 		struct survey_row *row = s.rows.items[i];

@@ -130,6 +130,60 @@ test_patches_see_an_earlier_source_as_its_series_left_it() {
 	verdicts applies gone
 }
 
+# agrees STATUS VERDICT...: `check` gives these verdicts and this status, and `prepare` the same verdicts.
+agrees() {
+	exits "$1" check --json
+	verdicts "${@:2}"
+	rm -rf work
+	"$FEEDPATCH" prepare --into work --json >"$STDOUT" || [ $? = 1 ]
+	verdicts "${@:2}"
+}
+
+test_patches_see_an_earlier_source_that_encloses_theirs() {
+	make_releases
+	write extra/README extra
+	tar czf extra.tar.gz extra
+	sed 's|\([ab]\)/src|\1|' keep.patch >inner.patch
+	write new.patch '--- /dev/null' '+++ b/keep.c' '@@ -0,0 +1 @@' +new
+	recipe meta.yaml "$(pinned demo-1.0.tar.gz)" "$(pinned extra.tar.gz); folder: src; patches:; - inner.patch"
+	agrees 0 applies
+	recipe meta.yaml "$(pinned demo-1.0.tar.gz)" "$(pinned extra.tar.gz); folder: src; patches:; - new.patch"
+	agrees 1 conflict
+}
+
+test_a_folder_of_two_sources_is_seen_as_the_builder_leaves_it() {
+	make_releases
+	recipe meta.yaml "$(pinned demo-1.0.tar.gz)" "$(pinned demo-2.0.tar.gz); patches:; - taken.patch"
+	agrees 0 applies
+	recipe meta.yaml "$(pinned demo-2.0.tar.gz)" "$(pinned demo-1.0.tar.gz); patches:; - clash.patch"
+	agrees 1 conflict
+	mv meta.yaml recipe.yaml
+	agrees 0 applies
+}
+
+test_a_file_that_an_earlier_series_deleted_stays_deleted() {
+	make_releases
+	write extra/README extra
+	tar czf extra.tar.gz extra
+	{ diff -u --label a/src/keep.c --label /dev/null demo-1.0/src/keep.c /dev/null || true; } >delete.patch
+	recipe meta.yaml "$(pinned demo-1.0.tar.gz)" "$(pinned extra.tar.gz); patches:; - delete.patch" \
+		"$(pinned extra.tar.gz); patches:; - keep.patch"
+	agrees 1 applies gone
+}
+
+test_sources_with_no_checksum_are_fetched_together_too() {
+	make_releases
+	start_server
+	for version in 1.0 2.0; do
+		serve "$SERVER/$version.tar.gz" demo-$version.tar.gz
+		reply "$SERVER/$version.tar.gz" delay=1
+	done
+	recipe meta.yaml "url: $SERVER/1.0.tar.gz; folder: a; patches:; - keep.patch" \
+		"url: $SERVER/2.0.tar.gz; folder: b; patches:; - keep.patch"
+	exits 0 check
+	equal "$(requests "$SERVER" .at_once | xargs)" '1 2'
+}
+
 test_sources_are_fetched_together_and_once() {
 	make_releases
 	start_server
@@ -177,6 +231,18 @@ test_to_takes_the_present_source_as_the_base() {
 	exits 1 check demo --to 2.0 --fuzz 0 --json
 	verdicts conflict
 	says 'without the old source'
+}
+
+test_an_old_source_that_is_lost_but_still_listed_is_an_error() {
+	make_releases
+	feedstock demo 1.0 keep.patch
+	sed -i 's/^  url/- url/' demo/recipe/meta.yaml
+	printf '%s\n' "- url: file://$PWD/demo-1.0.tar.gz" "  sha256: $(sha256 demo-1.0.tar.gz)" \
+		'  folder: old' '  patches:' '    - keep.patch' >>demo/recipe/meta.yaml
+	sed -i '0,/^  patches/s//  folder: new\n&/' demo/recipe/meta.yaml
+	rm demo-1.0.tar.gz
+	exits 3 check demo --to 2.0
+	says 'without the old source' 'cannot read'
 }
 
 test_to_refuses_a_source_that_does_not_follow() {

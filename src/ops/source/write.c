@@ -163,6 +163,11 @@ int origin_write(const char **top, const struct context *context, const struct o
 	return rc;
 }
 
+bool source_nests(const struct source *source)
+{
+	return source->format == RECIPE_META_YAML && source->kind == SOURCE_URL;
+}
+
 struct join {
 	const struct context *context;
 	const struct origin *origin;
@@ -247,7 +252,6 @@ static int find_place(bool *exists, const struct join *join, const char *below, 
 int origin_join(const char **place, const struct context *context, const struct origin *origin,
 		const char *top, const char *work, const char *below, struct error *err)
 {
-	const struct source *source = origin->source;
 	const struct join join = { context, origin, work };
 	bool exists;
 
@@ -262,9 +266,7 @@ int origin_join(const char **place, const struct context *context, const struct 
 	if (find_place(&exists, &join, below, err))
 		return -1;
 	if (exists)
-		return join_folder(&join, top, below,
-				   source->format == RECIPE_META_YAML && source->kind == SOURCE_URL,
-				   err);
+		return join_folder(&join, top, below, source_nests(origin->source), err);
 	if (fs_make_folders(path_parent(context->arena, *place), err))
 		return -1;
 	return fs_rename(top, *place, err);

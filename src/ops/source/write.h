@@ -8,6 +8,9 @@
 int origin_write(const char **top, const struct context *context, const struct origin *origin,
 		 const char *folder, bool with_git_data, struct error *err);
 
+/* Whether a name at its top lands inside an earlier source's folder of that name. */
+bool source_nests(const struct source *source);
+
 /*
  * Moves `top` to the source's place `below` the folder `work`, and gives that place's path. Where
  * an earlier source has left files, the builder's rule decides. No symlink is followed.
