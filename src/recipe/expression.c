@@ -473,9 +473,9 @@ struct expression *reader_finish(struct reader *reader, size_t start, struct exp
 		return expression;
 	struct slice text = slice_take(buffer_slice(&reader->trace->text), reader->end);
 
-	expression = make_constant(reader,
-				   value_unknown(reader->ev, "the expression has a mistake in its "
-							     "syntax; correct it"));
+	expression = make_constant(
+		reader, value_unknown(reader->ev, "the expression's syntax is wrong, or more than "
+						  "feedpatch reads; correct or simplify it"));
 	if (slice_contains(slice_skip(text, start), "("))
 		expression->kind = EXPRESSION_UNREAD;
 	return expression;
