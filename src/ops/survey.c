@@ -248,19 +248,30 @@ static int judge_source(struct surveyor *s, const struct plan *plan, struct site
 	return series_judge(&judged->judgements, s->context, &own->series, overlay, &options, err);
 }
 
-static int fetch_ahead(const struct context *context, const struct plans *plans, struct error *err)
+static int fetch_ahead(const struct surveyor *s, const struct plans *plans, struct error *err)
 {
-	struct sources sources = { 0 };
+	struct sources sources = { 0 }, bases = { 0 };
+	struct error met_again_later;
 
 	ARRAY_EACH(const struct plan, plan, plans) {
-		const struct site *sites = find_sites(context->arena, plan);
+		const struct site *sites = find_sites(s->arena, plan);
 
-		for (size_t i = 0; i < plan->count; i++)
+		for (size_t i = 0; i < plan->count; i++) {
+			const struct source *previous = previous_source(s, plan, i);
+
 			if (sites[i].is_needed)
-				ARRAY_PUSH(context->arena, &sources, plan->items[i].source);
+				ARRAY_PUSH(s->arena, &sources, plan->items[i].source);
+			if (previous && plan->items[i].series.count && (i || !s->options->base))
+				ARRAY_PUSH(s->arena, &bases, *previous);
+		}
 	}
-	return sources.count ? sources_fetch_all(context, &sources, plans->items[0].folder, err)
-			     : 0;
+	if (!sources.count)
+		return 0;
+	if (sources_fetch_all(s->context, &sources, plans->items[0].folder, err))
+		return -1;
+	/* The series can be judged without its base. */
+	(void)sources_fetch_all(s->context, &bases, plans->items[0].folder, &met_again_later);
+	return 0;
 }
 
 static struct strings wanted_paths(struct arena *arena, const struct plans *plans)
@@ -368,7 +379,7 @@ static int survey_plans(struct survey *out, const struct context *context,
 			      .row_keys = { arena } };
 
 	s.wanted = wanted_paths(arena, plans);
-	if (fetch_ahead(context, plans, err))
+	if (fetch_ahead(&s, plans, err))
 		return -1;
 	ARRAY_EACH(const struct plan, plan, plans)
 		if (survey_plan(&s, plan, err))

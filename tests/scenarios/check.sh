@@ -198,6 +198,25 @@ test_sources_are_fetched_together_and_once() {
 	equal "$(requests "$SERVER" .at_once | xargs)" '1 2'
 }
 
+test_to_fetches_the_new_releases_together_and_then_the_old() {
+	local name version sources=()
+	make_releases
+	start_server
+	for name in a b; do
+		for version in 2.0 1.0; do
+			echo "$name" >"demo-$version/name"
+			tar czf "$name.tgz" "demo-$version"
+			serve "$SERVER/$name-$version.tgz" "$name.tgz"
+			reply "$SERVER/$name-$version.tgz" delay=1
+		done
+		sources+=("$(pinned "$name.tgz" "$SERVER/$name-{{ version }}.tgz"); folder: $name; patches:; - keep.patch")
+	done
+	recipe meta.yaml "${sources[@]}"
+	sed -i -e '1i {% set version = "1.0" %}' -e 's/version: .*/version: {{ version }}/' meta.yaml
+	exits 0 check --to 2.0
+	equal "$(requests "$SERVER" '"\(.path[3:]):\(.at_once)"' | xargs)" '2.0.tgz:1 2.0.tgz:2 1.0.tgz:1 1.0.tgz:2'
+}
+
 test_to_previews_a_bump_and_writes_nothing() {
 	make_releases
 	start_server

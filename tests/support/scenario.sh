@@ -84,10 +84,11 @@ diff_trees() {
 	diff -ruN "$1" "$2" || [ $? = 1 ]
 }
 
-# git_in REPOSITORY ARGUMENT...: git, with an identity that feedpatch does not see.
+# git_in REPOSITORY ARGUMENT...: git, with an identity that feedpatch does not see, and no job left in the
+# background to change the repository later.
 git_in() {
 	git -C "$1" -c user.name=Upstream -c user.email=upstream@example.invalid \
-		-c init.defaultBranch=main "${@:2}"
+		-c init.defaultBranch=main -c maintenance.auto=false "${@:2}"
 }
 
 # commit_all REPOSITORY MESSAGE: commits the whole work tree and prints the commit's id.

@@ -192,14 +192,40 @@ static int set_checksums(struct retargeter *r, const struct source *source,
 	return 0;
 }
 
+/* Upstream may keep one URL for its latest release, which the recipe saves by version. */
+static bool may_have_changed(const struct retargeter *r, const struct source *source)
+{
+	return r->request->accept_checksum || !variants_fetch_alike(r->old, source);
+}
+
+/* Downloads at once what `measure` will ask for, for the variants that are built. */
+static int fetch_releases(const struct retargeter *r, const struct recipes *built,
+			  struct error *err)
+{
+	struct sources releases = { 0 };
+
+	ARRAY_EACH(const struct recipe, variant, built)
+		for (size_t i = r->request->first_source ? 1 : 0; i < variant->sources.count; i++) {
+			struct source release = variant->sources.items[i];
+
+			if (release.kind != SOURCE_URL || !release.checksums.count ||
+			    !may_have_changed(r, &release))
+				continue;
+			release.urls = urls_to_measure(r, &release);
+			release.checksums = (struct checksums){ 0 };
+			ARRAY_PUSH(r->arena, &releases, release);
+		}
+	if (sources_fetch_all(r->context, &releases, r->feedstock->folder, err))
+		return error_wrap(err, "version %s", r->request->version);
+	return 0;
+}
+
 static int update_url_source(struct retargeter *r, const struct source *source, bool is_first,
 			     struct error *err)
 {
 	const struct source *found = source;
 
-	/* Upstream may keep one URL for its latest release, which the recipe saves by version. */
-	if ((r->request->accept_checksum || !variants_fetch_alike(r->old, source)) &&
-	    measure(&found, r, source, is_first, err))
+	if (may_have_changed(r, source) && measure(&found, r, source, is_first, err))
 		return -1;
 	if (set_checksums(r, source, &source->checksums, &found->checksums, err))
 		return -1;
@@ -322,6 +348,8 @@ static int update_sources(struct feedstock *out, struct retargeter *r, struct er
 
 	ARRAY_EACH(const struct recipe, variant, variants)
 		r->follows |= variant_follows(variant, r->old);
+	if (fetch_releases(r, &(struct recipes){ variants->items, built }, err))
+		return -1;
 	for (size_t i = 0; i < variants->count; i++)
 		if (update_variant(r, &variants->items[i], i < built, i == 0, err))
 			return -1;
