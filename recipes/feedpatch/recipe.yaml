@@ -39,6 +39,7 @@ requirements:
     - cmocka >=2
     - isa-l
     - jansson
+    # These two are loaded at first use, so the warning of overdepending is wrong.
     - libarchive
     - libcurl
     - libgit2 >=1.9
