@@ -44,6 +44,18 @@ int checksums_measure(struct measures *out, struct arena *arena, const struct st
 	return 0;
 }
 
+struct checksums checksums_as_measured(struct arena *arena, const struct checksums *checksums,
+				       const struct measures *measures)
+{
+	struct checksums measured = { 0 };
+
+	ARRAY_EACH(const struct checksum, checksum, checksums)
+		ARRAY_PUSH(arena, &measured,
+			   (struct checksum){ checksum->kind, measures->hex[checksum->kind],
+					      checksum->place });
+	return measured;
+}
+
 int checksums_compare(const struct checksums *expected, const struct measures *found,
 		      const char *name, const char *prefix, struct error *err)
 {

@@ -17,6 +17,10 @@ int checksums_check_form(const struct checksums *checksums, const char *name, st
 int checksums_measure(struct measures *out, struct arena *arena, const struct stream *file,
 		      const struct checksums *kinds, struct error *err);
 
+/* The same checksums, each with the value that was measured for its kind. */
+struct checksums checksums_as_measured(struct arena *arena, const struct checksums *checksums,
+				       const struct measures *measures);
+
 /* Fails with both values unless every one matches. `prefix` goes before the name of its kind. */
 int checksums_compare(const struct checksums *expected, const struct measures *found,
 		      const char *name, const char *prefix, struct error *err);

@@ -171,13 +171,18 @@ test_a_file_that_an_earlier_series_deleted_stays_deleted() {
 	agrees 1 applies gone
 }
 
-test_sources_with_no_checksum_are_fetched_together_too() {
+# Each takes a second, so requests that are made together overlap.
+serve_releases_slowly() {
 	make_releases
 	start_server
 	for version in 1.0 2.0; do
 		serve "$SERVER/$version.tar.gz" demo-$version.tar.gz
 		reply "$SERVER/$version.tar.gz" delay=1
 	done
+}
+
+test_sources_with_no_checksum_are_fetched_together_too() {
+	serve_releases_slowly
 	recipe meta.yaml "url: $SERVER/1.0.tar.gz; folder: a; patches:; - keep.patch" \
 		"url: $SERVER/2.0.tar.gz; folder: b; patches:; - keep.patch"
 	exits 0 check
@@ -185,12 +190,7 @@ test_sources_with_no_checksum_are_fetched_together_too() {
 }
 
 test_sources_are_fetched_together_and_once() {
-	make_releases
-	start_server
-	for version in 1.0 2.0; do
-		serve "$SERVER/$version.tar.gz" demo-$version.tar.gz
-		reply "$SERVER/$version.tar.gz" delay=1
-	done
+	serve_releases_slowly
 	recipe meta.yaml "$(pinned demo-1.0.tar.gz "$SERVER/1.0.tar.gz"); folder: a; patches:; - keep.patch" \
 		"$(pinned demo-2.0.tar.gz "$SERVER/2.0.tar.gz"); folder: b; patches:; - keep.patch" \
 		"$(pinned keep.patch "$SERVER/unpatched.tar.gz"); folder: c"

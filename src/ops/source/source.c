@@ -192,18 +192,6 @@ int source_open(struct tree *out, const struct context *context, const struct so
 	return 0;
 }
 
-static struct checksums with_values(struct arena *arena, const struct checksums *checksums,
-				    const struct measures *measures)
-{
-	struct checksums measured = { 0 };
-
-	ARRAY_EACH(const struct checksum, checksum, checksums)
-		ARRAY_PUSH(arena, &measured,
-			   (struct checksum){ checksum->kind, measures->hex[checksum->kind],
-					      checksum->place });
-	return measured;
-}
-
 int source_measure(struct checksums *out, const struct context *context,
 		   const struct source *source, const char *recipe_folder, struct error *err)
 {
@@ -216,7 +204,7 @@ int source_measure(struct checksums *out, const struct context *context,
 	    checksums_measure(&download.measures, context->arena, &download.file,
 			      &source->checksums, err))
 		return -1;
-	*out = with_values(context->arena, &source->checksums, &download.measures);
+	*out = checksums_as_measured(context->arena, &source->checksums, &download.measures);
 	return 0;
 }
 
@@ -234,7 +222,7 @@ int source_measure_content(struct checksums *out, const struct context *context,
 	if (origin_open(&origin, context, &unverified, recipe_folder, err) ||
 	    measure_content(&content, context, &origin, err))
 		return -1;
-	*out = with_values(context->arena, &source->content_checksums, &content);
+	*out = checksums_as_measured(context->arena, &source->content_checksums, &content);
 	return 0;
 }
 

@@ -127,10 +127,7 @@ static int measure_release(struct checksums *out, const struct retargeter *r,
 	if (origin.kind == ORIGIN_ARCHIVE && !archive_is_recognised(&download->file))
 		return error_set(err, STATUS_ENVIRONMENT,
 				 "%s is no archive; check that the release is there", origin.name);
-	ARRAY_EACH(const struct checksum, written, &source->checksums)
-		ARRAY_PUSH(
-			r->arena, out,
-			(struct checksum){ written->kind, download->measures.hex[written->kind] });
+	*out = checksums_as_measured(r->arena, &source->checksums, &download->measures);
 	return 0;
 }
 
